@@ -1,1 +1,1 @@
-
+//! Perceive, enrich, decide, act, hand off. Nothing here knows of Tauri or a terminal.

@@ -1,1 +1,1 @@
-
+//! Pixels in, results out. Nothing here knows of a desktop.

@@ -1,0 +1,26 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that each script needs.
+
+BUILD_PACKAGES=(
+  build-essential
+  libssl-dev
+  libwebkit2gtk-4.1-dev
+  pkg-config
+)
+
+RUN_PACKAGES=(
+  at-spi2-core
+  tesseract-ocr
+)
+
+TEST_PACKAGES=(
+  chromium
+  dbus
+  fonts-dejavu-core
+  fonts-liberation
+  fonts-noto-cjk
+  openbox
+  webkit2gtk-driver
+  xdotool
+  xvfb
+)
