@@ -1,1 +1,8 @@
 //! Pixels in, results out. Nothing here knows of a desktop.
+
+mod error;
+pub mod guard;
+pub mod ocr;
+pub mod picture;
+
+pub use error::{Error, Result};

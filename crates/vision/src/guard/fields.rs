@@ -1,0 +1,55 @@
+//! Fields that are private for what they are, whatever they hold.
+
+use std::sync::LazyLock;
+
+use clicker_screen::{Flag, Node, Role};
+use regex::Regex;
+
+fn any_of(phrases: &str) -> Regex {
+    Regex::new(&format!(r"(?x)(?:^|[^a-z])(?:{phrases})(?:$|[^a-z])")).expect("the phrases are a valid pattern")
+}
+
+static SECRET: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(
+        r"pass\s?(?:word|phrase|code) | passwd | pwd | passwort | kennwort | mot\sde\spasse | contraseña | senha
+        | wachtwoord | пароль | 密码 | 密碼 | パスワード | 비밀번호 | pin(?:\s(?:number|entry))?\W*$
+        | (?:card|cc)\s?(?:number|num|no) | (?:credit|debit)\s?card\W*$ | kartennummer | numéro\sde\scarte | 卡号
+        | cv[vc]2? | csc | t?otp | 2fa | mfa | 验证码
+        | (?:one\stime|security|verification|confirmation|auth|authentication|authenticator|two\sfactor|sms|login
+            |recovery|backup|digit)\s?code",
+    )
+});
+
+/// Part of a card, but no secret by itself.
+static CARD_DETAIL: LazyLock<Regex> =
+    LazyLock::new(|| any_of(r"cc\s(?:exp|name|type) | card\s(?:expiry|expiration|exp) | mm\s*/\s*yy"));
+
+/// Whether it takes a password, a card or a one-time code, judged by its role, its attributes and its label.
+pub fn is_private_field(node: &Node, label: &str) -> bool {
+    takes_secret(node, label) || is_described_by(&CARD_DETAIL, node, label)
+}
+
+pub(super) fn holds_secret(node: &Node) -> bool {
+    node.is(Flag::Editable) && !node.is(Flag::Multiline) && takes_secret(node, "")
+}
+
+fn takes_secret(node: &Node, label: &str) -> bool {
+    node.role == Role::PasswordField || is_described_by(&SECRET, node, label)
+}
+
+fn is_described_by(phrases: &Regex, node: &Node, label: &str) -> bool {
+    let attributes = ["input-type", "autocomplete", "id", "placeholder"].into_iter().filter_map(|a| node.attribute(a));
+    [label, &node.name].into_iter().chain(attributes).any(|text| phrases.is_match(&as_words(text)))
+}
+
+/// `newPassword`, `new-password` and `New password` are the same words.
+fn as_words(text: &str) -> String {
+    let mut words = String::new();
+    for (before, letter) in " ".chars().chain(text.chars()).zip(text.chars()) {
+        if before.is_lowercase() && letter.is_uppercase() {
+            words.push(' ');
+        }
+        words.push(if matches!(letter, '-' | '_') { ' ' } else { letter });
+    }
+    words.to_lowercase()
+}
