@@ -1,1 +1,28 @@
 //! Eyes and hands. All code that talks to an operating system's desktop is here.
+//!
+//! [`connect`] gives a [`Desktop`] to look at. Input reaches it only through a [`Gate`], which obeys a [`KillSwitch`].
+
+mod address;
+mod chord;
+mod desktop;
+mod error;
+mod gate;
+mod kill;
+mod mouse;
+mod queue;
+mod sandbox;
+mod stack;
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "linux")]
+use linux as system;
+
+pub use address::Address;
+pub use chord::Chord;
+pub use desktop::{Desktop, connect};
+pub use error::{Error, Result};
+pub use gate::{Gate, Input};
+pub use kill::{CornerWatch, KillSwitch, Stop, in_stop_corner};
+pub use mouse::Button;
+pub use sandbox::Sandbox;

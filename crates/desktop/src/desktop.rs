@@ -1,0 +1,89 @@
+//! The seam between Clicker and an operating system. A back end reports what is there; choices are made elsewhere.
+
+use std::sync::Arc;
+
+use clicker_screen::{Capture, Desk, Frame, Handle, Point, Rect, Tree, Window};
+use enigo::{Enigo, Key};
+
+use crate::gate::Pass;
+use crate::stack::Stack;
+use crate::{Address, Chord, Result, system};
+
+pub fn connect(address: &Address) -> Result<Arc<dyn Desktop>> {
+    Ok(Arc::new(system::Session::connect(address)?))
+}
+
+pub trait Desktop: Send + Sync {
+    fn address(&self) -> &Address;
+
+    /// The visible windows, front first. Never Clicker's own or the terminal that it was started from.
+    fn windows(&self) -> Result<Vec<Window>> {
+        Ok(self.stack()?.windows().cloned().collect())
+    }
+
+    /// The window with this title, or else the front one.
+    fn target(&self, title: Option<&str>) -> Result<Window> {
+        self.stack()?.target(title).cloned()
+    }
+
+    /// Where to go on after an action on `current`: a window not in `known` that it brought up, or a modal dialog
+    /// over it, or itself; if it closed, its owner or another window of its app. Never an unrelated window.
+    fn follow(&self, current: &Window, known: &[u32]) -> Result<Window> {
+        self.stack()?.follow(current, known, system::descends_from).cloned()
+    }
+
+    fn monitors(&self) -> Result<Vec<Rect<Desk>>>;
+
+    fn pointer(&self) -> Result<Point<Desk>>;
+
+    /// The window and its popups, with no pixel of any other window. Cheap enough to poll.
+    fn capture(&self, window: &Window) -> Result<Capture>;
+
+    /// Everything on a private desktop, for watching it. The user's own desktop is refused.
+    fn capture_screen(&self) -> Result<Frame>;
+
+    /// The tree of what was captured, with boxes in its pixels. Problems are in [`Tree::notes`].
+    fn tree(&self, capture: &Capture) -> Tree;
+
+    /// What a field holds now. Nothing for a password field.
+    fn value(&self, node: &Handle) -> Result<Option<String>>;
+
+    /// Why acting is refused here, if it is.
+    fn can_act(&self) -> Result<()>;
+
+    #[doc(hidden)]
+    fn stack(&self) -> Result<Stack>;
+
+    /// Raw input, for which only the gate has a pass.
+    #[doc(hidden)]
+    fn hands(&self, pass: Pass) -> Result<Box<dyn Hands + '_>>;
+}
+
+/// Asked before each key, and while waiting; an error ends the input.
+pub type Proceed<'a> = &'a dyn Fn() -> Result<()>;
+
+/// One turn of input. Dropping it releases every key and puts the keyboard back as it was.
+pub trait Hands {
+    fn enigo(&mut self) -> &mut Enigo;
+
+    /// Asks for the window to come to the front, without waiting.
+    fn activate(&self, window: &Window) -> Result<()>;
+
+    /// The surface that keys would go to.
+    fn focus(&self) -> Result<Option<u32>>;
+
+    /// The surface that a click here would go to.
+    fn surface_at(&self, stack: &Stack, point: Point<Desk>) -> Result<Option<u32>>;
+
+    /// Keeps a modifier down for the rest of the turn.
+    fn hold(&mut self, modifier: Key) -> Result<()>;
+
+    fn chord(&mut self, chord: &Chord, proceed: Proceed) -> Result<()>;
+
+    /// Types exactly this into the surface that has the focus, and stops if it loses it.
+    fn write(&mut self, text: &str, proceed: Proceed) -> Result<()>;
+
+    fn press(&self, node: &Handle) -> Result<()>;
+
+    fn reveal(&self, node: &Handle) -> Result<()>;
+}

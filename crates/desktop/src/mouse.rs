@@ -1,0 +1,77 @@
+//! Mouse gestures, the same on every system. The kill switch is checked between any two events.
+
+use std::time::Duration;
+
+use clicker_screen::{Desk, Point};
+use enigo::{Axis, Coordinate, Direction, Enigo, Mouse as _};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{KillSwitch, Result};
+
+const DRAG_STEPS: i32 = 10;
+/// Apps tell a drag from a jump by seeing the pointer on its way, a frame at a time.
+const DRAG_PAUSE: Duration = Duration::from_millis(16);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Button {
+    #[default]
+    Left,
+    Right,
+    Middle,
+}
+
+pub struct Mouse<'a> {
+    pub enigo: &'a mut Enigo,
+    pub kill: &'a KillSwitch,
+}
+
+/// The points after `from` that a drag passes through.
+pub fn drag_path(from: Point<Desk>, to: Point<Desk>) -> impl Iterator<Item = Point<Desk>> {
+    let between = |a: i32, b: i32, step| a.saturating_add(b.saturating_sub(a).saturating_mul(step) / DRAG_STEPS);
+    (1..=DRAG_STEPS).map(move |step| Point::new(between(from.x, to.x, step), between(from.y, to.y, step)))
+}
+
+impl Mouse<'_> {
+    pub fn go(&mut self, to: Point<Desk>) -> Result<()> {
+        self.kill.check()?;
+        self.enigo.move_mouse(to.x, to.y, Coordinate::Abs)?;
+        self.kill.check()
+    }
+
+    pub fn click(&mut self, at: Point<Desk>, button: Button, count: u8) -> Result<()> {
+        let button = match button {
+            Button::Left => enigo::Button::Left,
+            Button::Right => enigo::Button::Right,
+            Button::Middle => enigo::Button::Middle,
+        };
+        self.go(at)?;
+        (0..count).try_for_each(|_| {
+            self.kill.check()?;
+            Ok(self.enigo.button(button, Direction::Click)?)
+        })
+    }
+
+    pub fn drag(&mut self, from: Point<Desk>, to: Point<Desk>) -> Result<()> {
+        self.go(from)?;
+        self.enigo.button(enigo::Button::Left, Direction::Press)?;
+        let moved = drag_path(from, to).chain([to]).try_for_each(|point| {
+            self.kill.sleep(DRAG_PAUSE)?;
+            self.go(point)
+        });
+        self.enigo.button(enigo::Button::Left, Direction::Release)?;
+        moved
+    }
+
+    pub fn scroll(&mut self, at: Point<Desk>, down: i32, right: i32) -> Result<()> {
+        self.go(at)?;
+        for (notches, axis) in [(down, Axis::Vertical), (right, Axis::Horizontal)] {
+            for _ in 0..notches.unsigned_abs() {
+                self.kill.check()?;
+                self.enigo.scroll(notches.signum(), axis)?;
+            }
+        }
+        Ok(())
+    }
+}
