@@ -1,1 +1,3 @@
 //! Perceive, enrich, decide, act, hand off. Nothing here knows of Tauri or a terminal.
+
+pub mod settings;

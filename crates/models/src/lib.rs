@@ -3,7 +3,11 @@
 mod cancel;
 mod error;
 mod payload;
+mod remote;
+mod writer;
 
 pub use cancel::Cancel;
 pub use error::{Error, Result};
 pub use payload::{Payload, Question};
+pub use remote::{BadUrl, BaseUrl, Endpoint, SystemOneOptions};
+pub use writer::{WriterApi, WriterOptions};
