@@ -2,12 +2,14 @@
 
 mod cancel;
 mod error;
+mod hub;
 mod payload;
 mod remote;
 mod writer;
 
 pub use cancel::Cancel;
 pub use error::{Error, Result};
+pub use hub::{Download, Hub, ModelFile};
 pub use payload::{Payload, Question};
 pub use remote::{BadUrl, BaseUrl, Endpoint, SystemOneOptions};
 pub use writer::{WriterApi, WriterOptions};

@@ -1,17 +1,38 @@
-//! Reads the text in an image.
+//! Text from pixels, by one of three engines behind one trait.
+//!
+//! They share one path: the `finder` gives each line's box, the box is cut out as a `strip`, and the `reader` hands
+//! the strips that it has not seen before to the engine.
+
+mod finder;
+mod language;
+mod network;
+mod ocrs;
+mod ppocr;
+mod reader;
+mod strip;
+mod tesseract;
 
 use clicker_screen::{OcrKind, Reading};
 use image::RgbImage;
 
+pub use self::ocrs::{ocrs, ocrs_reads};
+pub use ppocr::{PpocrFiles, ppocr, ppocr_reads};
+pub use tesseract::tesseract;
+
 use crate::Result;
+
+/// What a picture may hold, which decides how hard its text is looked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    /// Level, sharp text on plain ground.
+    Screen,
+    /// Also text over photographs and textures, which takes a detector network.
+    Photo,
+}
 
 pub trait Ocr: Send + Sync {
     fn kind(&self) -> OcrKind;
-    fn read(&self, frame: &RgbImage, content: Content) -> Result<Reading>;
-}
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Content {
-    Screen,
-    Photo,
+    /// The lines of text, from top to bottom.
+    fn read(&self, frame: &RgbImage, content: Content) -> Result<Reading>;
 }

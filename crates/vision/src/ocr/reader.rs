@@ -1,0 +1,110 @@
+//! The path that all engines share: find the lines, and recognise those whose pixels are new.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use clicker_screen::{Line, OcrKind, Reading, Rect, Word};
+use image::RgbImage;
+use lru::LruCache;
+
+use super::strip::Strip;
+use super::{Content, Ocr, finder};
+use crate::Result;
+
+/// Some forty dense screens, in a few megabytes.
+const REMEMBERED: NonZeroUsize = NonZeroUsize::new(8192).unwrap();
+/// Below this an engine is guessing at an icon or a texture.
+const GUESS: f32 = 0.5;
+
+/// A word as an engine read it.
+#[derive(Debug, Clone)]
+pub struct Span {
+    pub text: String,
+    /// In pixels of the strip.
+    pub columns: Range<i32>,
+    pub confidence: f32,
+}
+
+pub trait Engine: Send + Sync {
+    const KIND: OcrKind;
+
+    /// The words of each strip, in reading order.
+    fn recognise(&self, strips: &[&Strip]) -> Result<Vec<Vec<Span>>>;
+
+    /// The boxes of lines as the engine's own detector sees them, for text on uneven ground.
+    fn detect(&self, frame: &RgbImage) -> Result<Vec<Rect>>;
+}
+
+pub struct Reader<E> {
+    engine: E,
+    remembered: Mutex<LruCache<u128, Arc<[Span]>>>,
+}
+
+impl<E: Engine> Reader<E> {
+    pub fn new(engine: E) -> Self {
+        Self { engine, remembered: Mutex::new(LruCache::new(REMEMBERED)) }
+    }
+
+    fn read_boxes(&self, frame: &RgbImage, boxes: Vec<Rect>, reread: &mut Vec<Rect>) -> Result<Vec<Line>> {
+        let strips = boxes.into_iter().filter_map(|ink| Strip::cut(frame, ink));
+        let strips: Vec<_> = strips.map(|strip| (strip.key(), strip)).collect();
+        // The lock is not held while the engine works, so a second caller is never kept waiting.
+        let remembered = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = HashMap::new();
+        known.extend(strips.iter().filter_map(|(key, _)| Some((*key, remembered().get(key)?.clone()))));
+
+        let mut new: Vec<_> = strips.iter().filter(|(key, _)| !known.contains_key(key)).collect();
+        reread.extend(new.iter().map(|(_, strip)| strip.bounds));
+        new.sort_by_key(|(key, _)| *key);
+        new.dedup_by_key(|(key, _)| *key);
+        if !new.is_empty() {
+            let read = self.engine.recognise(&new.iter().map(|(_, strip)| strip).collect::<Vec<_>>())?;
+            for ((key, _), spans) in new.into_iter().zip(read) {
+                let spans: Arc<[Span]> = spans.into();
+                remembered().put(*key, spans.clone());
+                known.insert(*key, spans);
+            }
+        }
+        Ok(strips.iter().filter_map(|(key, strip)| line(strip, known.get(key)?)).collect())
+    }
+}
+
+impl<E: Engine> Ocr for Reader<E> {
+    fn kind(&self) -> OcrKind {
+        E::KIND
+    }
+
+    fn read(&self, frame: &RgbImage, content: Content) -> Result<Reading> {
+        let mut reread = Vec::new();
+        let mut lines = self.read_boxes(frame, finder::lines(frame), &mut reread)?;
+        if content == Content::Photo {
+            let mut missed = self.engine.detect(frame)?;
+            missed.retain(|&found| !is_read(found, &lines));
+            let more = self.read_boxes(frame, missed, &mut reread)?;
+            lines.retain(|line| !more.iter().any(|better| line.bounds.share_in(better.bounds) > 0.5));
+            lines.extend(more);
+        }
+        lines.sort_by_key(|line| (line.bounds.y, line.bounds.x));
+        Ok(Reading { engine: E::KIND, fallback: None, lines, reread })
+    }
+}
+
+/// Whether sure lines already span nearly all of a box.
+fn is_read(area: Rect, lines: &[Line]) -> bool {
+    let sure = lines.iter().filter(|line| !line.is_doubtful() && line.bounds.is_level_with(area));
+    let spanned: i32 = sure.filter_map(|line| line.bounds.intersection(area)).map(|part| part.width).sum();
+    spanned >= area.width - area.height * 3 / 2 && spanned > 0
+}
+
+fn line(strip: &Strip, spans: &[Span]) -> Option<Line> {
+    let length = |span: &Span| span.text.chars().count() as f32;
+    let confidence =
+        spans.iter().map(|span| span.confidence * length(span)).sum::<f32>() / spans.iter().map(length).sum::<f32>();
+    let words: Vec<_> =
+        spans.iter().map(|span| Word { text: span.text.clone(), bounds: strip.place(&span.columns) }).collect();
+    let bounds = words.iter().map(|word| word.bounds).reduce(Rect::union)?;
+    let text = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
+    (confidence >= GUESS).then_some(Line { text, bounds, confidence, words })
+}
