@@ -9,5 +9,7 @@ pub enum Error {
     #[error("{why}. Tesseract cannot stand in: {tesseract}")]
     NoOcr { why: String, tesseract: clicker_vision::Error },
     #[error(transparent)]
+    Remote(#[from] crate::RemoteError),
+    #[error(transparent)]
     Vision(#[from] clicker_vision::Error),
 }

@@ -1,6 +1,7 @@
 //! Classifiers and writers, embedded and remote. Nothing here knows of a desktop.
 
 mod cancel;
+mod classifier;
 mod error;
 mod hub;
 mod payload;
@@ -8,8 +9,9 @@ mod remote;
 mod writer;
 
 pub use cancel::Cancel;
+pub use classifier::Classifier;
 pub use error::{Error, Result};
 pub use hub::{Download, Hub, ModelFile};
 pub use payload::{Payload, Question};
-pub use remote::{BadUrl, BaseUrl, Endpoint, SystemOneOptions};
-pub use writer::{WriterApi, WriterOptions};
+pub use remote::{BadUrl, BaseUrl, Endpoint, Fault, RemoteError, SystemOne, SystemOneOptions};
+pub use writer::{ChatWriter, Handoff, Verdict, Writer, WriterApi, WriterOptions};

@@ -23,6 +23,10 @@ pub enum Error {
     NoKey { provider: String, variable: &'static str },
     #[error("the system keychain cannot be used ({0}); unlock or install one, or give the key in the environment")]
     Keychain(String),
+    #[error("that provider is not configured, or not yet allowed")]
+    NoProvider,
+    #[error(transparent)]
+    Connection(#[from] clicker_models::Error),
 }
 
 impl Error {

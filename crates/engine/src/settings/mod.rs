@@ -2,6 +2,7 @@
 //!
 //! Loading reads three small files and nothing else: no network, and no keychain until a provider needs its key.
 
+mod connect;
 mod disk;
 mod error;
 mod file;
@@ -17,6 +18,7 @@ use clicker_models::{SystemOneOptions, WriterOptions};
 use clicker_screen::{OcrKind, Site};
 use directories::ProjectDirs;
 
+pub use self::connect::{KeySource, ProviderRole, ProviderStatus};
 pub use self::error::{Error, Result};
 pub use self::file::{ClassifierKind, ClassifierSection, SettingsFile, Shortcuts, WriterSection};
 use self::providers::{Address, Provider, Resolver, filled};
@@ -91,6 +93,16 @@ impl Settings {
     /// What is configured and awaits a yes. Until then it is left out, and `notes` says so.
     pub fn pending_consent(&self) -> Vec<Consent> {
         self.pending.clone()
+    }
+
+    /// Every yes that is remembered.
+    pub fn granted(&self) -> Vec<Consent> {
+        self.remembered.allowed.iter().cloned().collect()
+    }
+
+    /// The names of the variables that are set, each with the layer whose value counts.
+    pub fn variables(&self) -> Vec<(&'static str, Layer)> {
+        VARIABLES.into_iter().filter_map(|name| Some((name, self.sources.variables.get(name)?.layer))).collect()
     }
 
     /// Remembers a yes, and takes up what was waiting for it.
