@@ -19,6 +19,7 @@ TEST_PACKAGES=(
   fonts-dejavu-core
   fonts-liberation
   fonts-noto-cjk
+  imagemagick
   openbox
   webkit2gtk-driver
   xdotool

@@ -1,5 +1,7 @@
 //! Takes secrets out of values and pixels.
 
+use std::collections::HashMap;
+
 use clicker_screen::{Reading, Rect};
 use image::{Rgb, RgbImage};
 use serde::Serialize;
@@ -24,7 +26,20 @@ pub fn value<T: Serialize + DeserializeOwned>(value: &T, known: &Known) -> serde
         rules::find(&labelled).iter().for_each(|hit| here.learn(hit.rule, &labelled[hit.body..hit.span.end]));
         text
     });
-    serde_json::from_value(map_strings(value, "", &mut |_, text| masked(&text, [known, &here])))
+
+    // A password such as "text" or "button" may spell a field or a variant of `T`. Those are not data and have to
+    // stay, and they show by `T` not loading without them.
+    let mut is_part_of_type = HashMap::new();
+    let mut stays = |key: &str, name: &str| {
+        let only_this = |k: &str, text: String| if (k, &*text) == (key, name) { MASK.to_owned() } else { text };
+        let breaks = || serde_json::from_value::<T>(map_strings(value.clone(), "", &mut { only_this })).is_err();
+        name.bytes().all(|letter| letter.is_ascii_lowercase() || b"_+".contains(&letter))
+            && *is_part_of_type.entry((key.to_owned(), name.to_owned())).or_insert_with(breaks)
+    };
+    serde_json::from_value(map_strings(value.clone(), "", &mut |key, text| match masked(&text, [known, &here]) {
+        masked if masked == text || stays(key, &text) => text,
+        masked => masked,
+    }))
 }
 
 /// Changes every string and key. `change` is also told the key that a string is under.

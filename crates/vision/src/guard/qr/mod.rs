@@ -144,3 +144,42 @@ impl Square<'_> {
         spots.reduce(Rect::union).unwrap_or_default().inflate(margin, margin)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use clicker_screen::{OcrKind, Reading};
+    use image::Rgb;
+    use qrcode::{Color, QrCode};
+
+    use super::*;
+    use crate::guard::{Checked, Guard};
+    use crate::ocr::{Content, Ocr};
+
+    struct NoText;
+
+    impl Ocr for NoText {
+        fn kind(&self) -> OcrKind {
+            OcrKind::Ppocr
+        }
+
+        fn read(&self, _: &RgbImage, _: Content) -> crate::Result<Reading> {
+            Ok(Reading::default())
+        }
+    }
+
+    #[test]
+    fn when_the_decoder_panics_the_image_is_withheld_and_the_guard_goes_on() {
+        let code = QrCode::new("hello").unwrap();
+        let is_dark = |x: u32, y: u32| {
+            let [x, y] = [x, y].map(|at| (at as usize / 4).wrapping_sub(4));
+            x.max(y) < code.width() && code[(x, y)] == Color::Dark
+        };
+        let image = RgbImage::from_fn(116, 116, |x, y| Rgb([if is_dark(x, y) { 0 } else { 255 }; 3]));
+        let guard = Guard::new(|| Ok(Arc::new(NoText)), false);
+        let crashing = Guard { decode_qr: |_, _| panic!("index out of bounds"), ..guard.clone() };
+        assert!(matches!(crashing.file(image.clone()), Err(crate::Error::Screening(_))));
+        assert!(matches!(guard.file(image), Ok(Checked::Passed { .. })));
+    }
+}
