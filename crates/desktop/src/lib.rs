@@ -4,11 +4,13 @@
 
 mod address;
 mod chord;
+mod clipboard;
 mod desktop;
 mod error;
 mod gate;
 mod kill;
 mod mouse;
+mod prune;
 mod queue;
 mod sandbox;
 mod stack;
@@ -20,9 +22,11 @@ use linux as system;
 
 pub use address::Address;
 pub use chord::Chord;
+pub use clipboard::Clipboard;
 pub use desktop::{Desktop, connect};
 pub use error::{Error, Result};
 pub use gate::{Gate, Input};
 pub use kill::{CornerWatch, KillSwitch, Stop, in_stop_corner};
 pub use mouse::Button;
 pub use sandbox::Sandbox;
+pub use system::Saved;

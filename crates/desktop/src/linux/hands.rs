@@ -7,8 +7,8 @@ use x11rb::protocol::xproto::{
     ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _, EventMask, InputFocus, StackMode,
 };
 
-use super::Session;
 use super::keyboard::{self, Keyboard};
+use super::{Session, atspi};
 use crate::desktop::{Hands, Proceed};
 use crate::stack::Stack;
 use crate::{Chord, Error, Result};
@@ -67,11 +67,11 @@ impl Hands for XHands<'_> {
         Keyboard::borrow(&self.session.address, &mut self.enigo, proceed)?.write(text)
     }
 
-    fn press(&self, _: &Handle) -> Result<()> {
-        Err(Error::Unsupported("the accessibility tree"))
+    fn press(&self, node: &Handle) -> Result<()> {
+        atspi::press(self.session.bus(), node)
     }
 
-    fn reveal(&self, _: &Handle) -> Result<()> {
-        Err(Error::Unsupported("the accessibility tree"))
+    fn reveal(&self, node: &Handle) -> Result<()> {
+        atspi::reveal(self.session.bus(), node)
     }
 }

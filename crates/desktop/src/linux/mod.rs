@@ -1,11 +1,13 @@
 //! Linux: X11 for windows, pixels and input; AT-SPI for the tree.
 
+mod atspi;
 mod capture;
 mod hands;
 mod keyboard;
 mod process;
+mod selection;
 mod windows;
-pub mod x11;
+mod x11;
 
 use std::fs::{self, DirBuilder};
 use std::io;
@@ -14,8 +16,10 @@ use std::path::PathBuf;
 
 use clicker_screen::{Capture, Desk, Frame, Handle, Point, Rect, Tree, Window};
 pub use process::descends_from;
+pub use selection::{Saved, Selection};
 use x11rb::protocol::xproto::ConnectionExt as _;
 
+use self::atspi::{Accessibility, Bus};
 use self::capture::Camera;
 use self::hands::XHands;
 use self::process::Terminal;
@@ -32,6 +36,7 @@ pub struct Session {
     pointer: X11,
     terminal: Terminal,
     camera: Camera,
+    accessibility: Accessibility,
 }
 
 impl Session {
@@ -41,8 +46,13 @@ impl Session {
             pointer: X11::connect(address)?,
             terminal: Terminal::find(address),
             camera: Camera::default(),
+            accessibility: Accessibility::default(),
             address: address.clone(),
         })
+    }
+
+    fn bus(&self) -> Option<Bus> {
+        self.accessibility.bus(&self.x, &self.address)
     }
 }
 
@@ -71,12 +81,12 @@ impl Desktop for Session {
         capture::screen(&self.x)
     }
 
-    fn tree(&self, _: &Capture) -> Tree {
-        Tree { notes: vec![Error::Unsupported("the accessibility tree").to_string()], ..Tree::default() }
+    fn tree(&self, capture: &Capture) -> Tree {
+        self.accessibility.tree(self.bus(), self.stack(), capture, self.address.tree_limit)
     }
 
-    fn value(&self, _: &Handle) -> Result<Option<String>> {
-        Err(Error::Unsupported("the accessibility tree"))
+    fn value(&self, node: &Handle) -> Result<Option<String>> {
+        atspi::value(self.bus(), node)
     }
 
     fn can_act(&self) -> Result<()> {

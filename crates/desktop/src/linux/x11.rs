@@ -13,9 +13,12 @@ use crate::{Address, Error, Result};
 
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
+        AT_SPI_BUS,
         CLIPBOARD,
         CLIPBOARD_MANAGER,
         INCR,
+        PASSWORD_HINT: b"x-kde-passwordManagerHint",
+        PLAIN_TEXT: b"text/plain;charset=utf-8",
         SAVE_TARGETS,
         TARGETS,
         UTF8_STRING,

@@ -1,0 +1,95 @@
+//! The accessibility tree on Linux.
+
+mod bus;
+mod frames;
+mod read;
+mod search;
+mod walk;
+mod words;
+
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use clicker_screen::{Capture, Handle, Tree};
+use zbus::Connection;
+use zbus::connection::Builder;
+
+pub use self::bus::Bus;
+use self::bus::*;
+use self::read::{Reader, Toolkit};
+use super::x11::X11;
+use crate::stack::Stack;
+use crate::{Address, Error, Result};
+
+const NO_BUS: &str = "there is no accessibility bus, so only OCR is used. Install at-spi2-core and log in again";
+
+#[derive(Default)]
+pub struct Accessibility {
+    connection: Mutex<Option<Connection>>,
+    /// The browsers whose trees have been waited for.
+    woken: Mutex<HashSet<String>>,
+}
+
+impl Accessibility {
+    /// The bus, with the tree's time limit running. A bus that was lost is looked for again.
+    pub fn bus(&self, x: &X11, address: &Address) -> Option<Bus> {
+        let deadline = Instant::now() + address.tree_limit;
+        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let alive = |bus: &Bus| bus.one::<String>(daemon("GetId", &())).is_some();
+        let open = |at: String| Bus::open(Builder::address(at.as_str()), deadline);
+        let ask_session = || {
+            let session = address.session_bus.as_deref().map_or_else(Builder::session, Builder::address);
+            let launcher = Object::new("org.a11y.Bus", "/org/a11y/bus")?;
+            Bus::open(session, deadline)?.one(launcher.call("org.a11y.Bus", "GetAddress", &()))
+        };
+        // Apps take the display's word before the session's.
+        let bus = (connection.take().map(|known| Bus::new(known, deadline)).filter(alive))
+            .or_else(|| open(x.text(x.root, x.atoms.AT_SPI_BUS).ok()?))
+            .or_else(|| open(ask_session()?))?;
+        *connection = Some(bus.connection.clone());
+        Some(bus)
+    }
+
+    pub fn tree(&self, bus: Option<Bus>, stack: Result<Stack>, capture: &Capture, limit: Duration) -> Tree {
+        let read = || {
+            let (mut bus, stack) = (bus.ok_or(NO_BUS)?, stack.map_err(|error| error.to_string())?);
+            let is_first_visit =
+                |app: &str| self.woken.lock().unwrap_or_else(PoisonError::into_inner).insert(app.into());
+            walk::tree(&mut bus, &stack, capture, limit, is_first_visit)
+        };
+        read().unwrap_or_else(|note| Tree { notes: vec![note], ..Tree::default() })
+    }
+}
+
+fn daemon(method: &str, arguments: &(impl serde::Serialize + zbus::zvariant::DynamicType)) -> Call {
+    Object::new("org.freedesktop.DBus", "/org/freedesktop/DBus")?.call("org.freedesktop.DBus", method, arguments)
+}
+
+/// Does one thing to one node, and says why if that gives nothing.
+fn with_node<T>(bus: Option<Bus>, node: &Handle, work: impl FnOnce(&Bus, Object) -> Option<T>) -> Result<T> {
+    let bus = bus.ok_or_else(|| Error::Node("the accessibility bus is gone".into()))?;
+    Object::of(node).and_then(|object| work(&bus, object)).ok_or_else(|| match bus.late.get() {
+        true => Error::NotResponding,
+        false => Error::Node("it is gone, or its app refused".into()),
+    })
+}
+
+pub fn value(bus: Option<Bus>, node: &Handle) -> Result<Option<String>> {
+    with_node(bus, node, |bus, object| {
+        Reader { bus, toolkit: Toolkit::Other }.value(object).filter(|_| !bus.late.get())
+    })
+}
+
+pub fn press(bus: Option<Bus>, node: &Handle) -> Result<()> {
+    with_node(bus, node, |bus, object| bus.one::<bool>(object.call(ACTION, "DoAction", &0))?.then_some(()))
+}
+
+pub fn reveal(bus: Option<Bus>, node: &Handle) -> Result<()> {
+    with_node(bus, node, |bus, object| {
+        let (done, anywhere) = (|call| bus.one(call) == Some(true), 6u32);
+        // GTK cannot be asked to scroll, but follows the focus.
+        (done(object.call(COMPONENT, "ScrollTo", &anywhere)) || done(object.call(COMPONENT, "GrabFocus", &())))
+            .then_some(())
+    })
+}
