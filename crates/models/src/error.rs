@@ -8,6 +8,10 @@ pub enum Error {
     Download { local: &'static str, repo: &'static str, reason: String },
     #[error("{why}. Tesseract cannot stand in: {tesseract}")]
     NoOcr { why: String, tesseract: clicker_vision::Error },
+    #[error("{} is not the embedding model that is needed: {why}. Delete it to have it downloaded again", path.display())]
+    Embedder { path: std::path::PathBuf, why: String },
+    #[error("the classifier's weights in {} cannot be read: {why}. Delete the file to use the shipped ones", path.display())]
+    Weights { path: std::path::PathBuf, why: String },
     #[error(transparent)]
     Remote(#[from] crate::RemoteError),
     #[error(transparent)]

@@ -2,6 +2,7 @@
 
 mod cancel;
 mod classifier;
+mod embedded;
 mod error;
 mod hub;
 mod payload;
@@ -10,6 +11,7 @@ mod writer;
 
 pub use cancel::Cancel;
 pub use classifier::Classifier;
+pub use embedded::{Embedded, Weights, bearing_lines, field_text};
 pub use error::{Error, Result};
 pub use hub::{Download, Hub, ModelFile};
 pub use payload::{Payload, Question};

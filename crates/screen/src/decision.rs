@@ -125,6 +125,44 @@ pub struct Decision {
     /// How many items were not offered because of the provider's option cap.
     pub left_out: u32,
     pub usage: Usage,
+    /// From a classifier that can give its reasons.
+    #[serde(default)]
+    pub why: Option<Why>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Why {
+    /// The steps that the goal was taken to ask for, in words.
+    pub intents: Vec<String>,
+    /// How many of them are met, which makes the next the one in hand.
+    pub met: u32,
+    /// The likeliest options, best first.
+    pub options: Vec<Reason>,
+}
+
+/// One option, and what its score is made of.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Reason {
+    pub kind: Kind,
+    /// Its key in the question that says where `kind` lands.
+    pub target: Option<String>,
+    /// `button 'Buy'`, or a site's name.
+    pub label: Option<String>,
+    pub probability: f64,
+    /// The sum of the shares. One point more makes an option e times as likely.
+    pub score: f64,
+    /// Largest first, for or against.
+    pub shares: Vec<Share>,
+}
+
+/// What one feature adds to a score: its value times its weight.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Share {
+    pub feature: String,
+    /// What the feature says of an option, in words.
+    pub meaning: String,
+    pub value: f64,
+    pub share: f64,
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ mod reading;
 mod state;
 mod tree;
 
-pub use decision::{Decision, Distribution, Kind, Probabilities, Usage};
+pub use decision::{Decision, Distribution, Kind, Probabilities, Reason, Share, Usage, Why};
 pub use geometry::{Desk, Model, Pixels, Placement, Point, Rect, Size};
 pub use item::{DateFact, Item, Source};
 pub use observation::{Capture, Clock, Frame, Observation, Scene, Window};

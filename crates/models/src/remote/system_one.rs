@@ -83,7 +83,7 @@ impl Classifier for SystemOne {
         let [kind, item, site, offscreen] = ["kind", "item", "site", "offscreen"].map(distribution);
         let left_out = (state.items.len() + state.offscreen.len()).saturating_sub(item.0.len() + offscreen.0.len());
         let probabilities = Probabilities { kind, item, site, offscreen };
-        Ok(Decision { probabilities, left_out: left_out as u32, usage: answers.usage })
+        Ok(Decision { probabilities, left_out: left_out as u32, usage: answers.usage, why: None })
     }
 }
 

@@ -73,7 +73,11 @@ fn a_colour_profile_is_applied_and_then_dropped() {
     encoder.set_icc_profile(moxcms::ColorProfile::new_display_p3().encode().unwrap()).unwrap();
     RgbImage::from_pixel(8, 8, Rgb([234, 51, 35])).write_with_encoder(encoder).unwrap();
     let image = picture::decode(&png).unwrap();
-    assert!(matches!(image[(0, 0)].0, [250..=255, 0..12, 0..12]), "this is sRGB's red in Display P3: {:?}", image[(0, 0)]);
+    assert!(
+        matches!(image[(0, 0)].0, [250..=255, 0..12, 0..12]),
+        "this is sRGB's red in Display P3: {:?}",
+        image[(0, 0)]
+    );
     assert!(!picture::png(&image).windows(4).any(|chunk| chunk == b"iCCP"));
 }
 

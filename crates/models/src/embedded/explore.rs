@@ -1,0 +1,116 @@
+//! What to try when the target is not on the screen: only what reveals more, and one thing at a time.
+
+use clicker_screen::{Flag, Item, Kind, Past, Role};
+
+use super::intent::{Act, Target};
+use super::lexicon::{DRAWERS, MENUS, Rank, has};
+use super::options::Aim;
+use super::progress::was_tried;
+use super::scene::{Fit, MAX_EMBEDDED, Scene, Seen};
+use super::words::Words;
+
+/// Whether a click on it shows more and changes nothing.
+pub fn reveals(item: &Item) -> bool {
+    let opens = item.is(Flag::Expandable) || item.is(Flag::HasPopup);
+    !item.takes_text() && (opens || matches!(item.role, Role::Tab | Role::Menu | Role::Dropdown))
+}
+
+/// The most promising move that has not been made for this target, and how related to it that is, from 0 to 1.
+pub fn next(act: Act, target: &Target, fits: &[Fit], since: &[Past], scene: &Scene) -> Option<(Kind, Aim, f64)> {
+    let history = &scene.state.history;
+    let last = history.last();
+    let made = |kind: Kind| last.is_some_and(|last| last.kind == kind);
+    let can = |kind: Kind| scene.state.kinds.contains(&kind) && !made(kind);
+    let key = |kind: Kind| can(kind).then_some((kind, Aim::Nothing, 0.0));
+
+    // Submenus and suggestions come after a pause in which the screen looks settled.
+    let is_coming = made(Kind::HoverItem) && last.is_some_and(|last| !last.changed)
+        || made(Kind::TypeText) && !target.patterns.is_empty();
+    if is_coming || scene.state.items.iter().any(|item| item.is(Flag::Busy)) && !made(Kind::Wait) {
+        return key(Kind::Wait);
+    }
+    let is_covered = |(seen, fit): (&Seen, &Fit)| fit.is_hit() && fit.name > 0.8 && seen.item.is(Flag::Covered);
+    if scene.seen.iter().zip(fits).any(is_covered) && can(Kind::PressEscape) {
+        return key(Kind::PressEscape);
+    }
+    let field = last.filter(|_| made(Kind::TypeText)).and_then(|last| last.item.as_ref());
+    if field.is_some_and(|field| Words::new(&format!("{} {:?}", field.text, field.placeholder)).mentions("search find"))
+    {
+        return key(Kind::PressEnter);
+    }
+    if target.names.is_empty() && target.rank.is_none() && target.shape.is_none() {
+        return None;
+    }
+
+    let is_page = scene.state.items.iter().any(|item| !item.in_content);
+    let ways = scene.seen.iter().enumerate().filter(|(_, seen)| seen.item.in_content || !is_page);
+    let ways = ways.filter(|(_, seen)| !seen.item.is(Flag::Disabled) && !seen.item.is(Flag::Covered));
+    let ways = ways.filter_map(|(at, seen)| Some((at, seen, promise(act, target, seen, since)?)));
+    let ways = ways.take(MAX_EMBEDDED).map(|(at, seen, promise)| (at, seen, promise, relatedness(target, seen, scene)));
+    let best = ways.reduce(|best, other| if other.2 + other.3 > best.2 + best.3 { other } else { best });
+    if let Some((at, seen, _, related)) = best {
+        return Some((gesture(seen, history), Aim::Item(at), related));
+    }
+
+    // What can be done to a selected thing is often only in its context menu.
+    let is_object =
+        |seen: &Seen| seen.item.is(Flag::Selected) && target.places.iter().any(|place| seen.is_place(place) > 0.8);
+    let asked = since.iter().any(|past| past.kind == Kind::RightClickItem);
+    if let Some(at) = scene.seen.iter().position(is_object).filter(|_| target.deed.is_some() && !asked) {
+        return Some((Kind::RightClickItem, Aim::Item(at), 0.0));
+    }
+    let has_tree = scene.state.items.iter().any(|item| item.node.is_some() && item.in_content);
+    let may_go_on = !has_tree && !since.is_empty() || !scene.state.offscreen.is_empty();
+    let at_bottom = since.iter().any(|past| past.kind == Kind::ScrollDown && !past.changed);
+    (may_go_on && !at_bottom && scene.state.kinds.contains(&Kind::ScrollDown)).then_some((
+        Kind::ScrollDown,
+        Aim::Nothing,
+        0.0,
+    ))
+}
+
+/// How to open or press an item. A submenu opens to the pointer, where a click might choose its parent.
+pub fn gesture(seen: &Seen, history: &[Past]) -> Kind {
+    let hovered = history.iter().rev().take(2).filter(|past| past.kind == Kind::HoverItem).flat_map(|past| &past.item);
+    let is_parent = seen.item.role == Role::MenuItem && seen.item.is(Flag::HasPopup);
+    if seen.offscreen {
+        Kind::PressOffscreen
+    } else if is_parent && !hovered.into_iter().any(|item| seen.is(item)) {
+        Kind::HoverItem
+    } else {
+        Kind::ClickItem
+    }
+}
+
+/// How likely an item of its sort is to hide the target. None if it hides nothing, or has been looked into.
+fn promise(act: Act, target: &Target, seen: &Seen, since: &[Past]) -> Option<f64> {
+    let item = seen.item;
+    if seen.is_pager() {
+        let is_spent = since.iter().any(|past| !past.changed && past.item.as_ref().is_some_and(|item| seen.is(item)));
+        let counts = matches!(target.rank, Some(Rank::Nth(_)));
+        // "Next" on a button is as often a step of a form.
+        let turns = item.role != Role::Button || counts || seen.label.mentions("more page older");
+        return (!is_spent && turns).then_some(if counts { 2.0 } else { 0.0 });
+    }
+    if was_tried(seen, since) || seen.is_on() && item.role != Role::TreeItem || item.is(Flag::Expanded) {
+        return None;
+    }
+    let is_drawer =
+        item.role == Role::Button && !seen.label.is_empty() && seen.label.iter().all(|word| has(DRAWERS, word));
+    match item.role {
+        Role::Dropdown => matches!(act, Act::Switch(true)).then_some(0.6),
+        // Finish with the menu that is open before going on to the next.
+        Role::MenuItem if reveals(item) => Some(0.45),
+        _ if reveals(item) => Some(0.3),
+        _ => is_drawer.then_some(0.2),
+    }
+    .map(|promise| if seen.offscreen { promise - 0.2 } else { promise })
+}
+
+fn relatedness(target: &Target, seen: &Seen, scene: &Scene) -> f64 {
+    let label = seen.label.text.to_lowercase();
+    let usual = MENUS.iter().any(|&(menu, holds)| menu == label && target.said.mentions(holds));
+    let in_row = target.places.iter().any(|place| !place.words.is_empty() && seen.lies_in(place) > 0.75);
+    let by_name = if seen.label.is_empty() { 0.0 } else { scene.meaning(&target.said, &seen.label) };
+    if in_row { 1.0 } else { by_name.max(0.7 * f64::from(usual)) }
+}

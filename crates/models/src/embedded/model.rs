@@ -1,0 +1,123 @@
+//! From features to answers: a weighted sum for each option, a softmax over all, and its marginals.
+
+use std::path::Path;
+
+use clicker_screen::{Distribution, Item, Kind, Probabilities, Reason, Share, State};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::features::{FEATURES, Vector};
+use super::options::{Aim, Move};
+use crate::{Error, Result};
+
+const EXPLAINED_OPTIONS: usize = 5;
+/// Far beyond any fitted weight, and small enough that no score overflows.
+const MAX_WEIGHT: f64 = 1e3;
+
+/// A weight for each feature. As a file, a JSON object by feature name; one left out keeps its starting weight.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "IndexMap<String, f64>", into = "IndexMap<String, f64>")]
+pub struct Weights(pub(super) Vector);
+
+impl Weights {
+    /// Those fitted to the project's own fixtures.
+    pub fn shipped() -> Self {
+        serde_json::from_str(include_str!("weights.json")).expect("the shipped weights are valid")
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let bad = |why: String| Error::Weights { path: path.to_owned(), why };
+        serde_json::from_slice(&std::fs::read(path).map_err(|e| bad(e.to_string()))?).map_err(|e| bad(e.to_string()))
+    }
+
+    /// The probability of each move.
+    pub(super) fn joint(&self, moves: &[Move]) -> Vec<f64> {
+        let scores: Vec<_> = moves.iter().map(|option| option.features.dot(&self.0)).collect();
+        let top = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let total: f64 = scores.iter().map(|score| (score - top).exp()).sum();
+        scores.iter().map(|score| (score - top).exp() / total).collect()
+    }
+
+    pub(super) fn answers(&self, moves: &[Move], state: &State) -> Probabilities {
+        let mut kinds = vec![0.0; state.kinds.len()];
+        let mut items = vec![0.0; state.items.len() + state.offscreen.len()];
+        let mut sites = vec![0.0; state.sites.len()];
+        for (option, p) in moves.iter().zip(self.joint(moves)) {
+            if let Some(at) = state.kinds.iter().position(|&kind| kind == option.kind) {
+                kinds[at] += p;
+            }
+            match option.aim {
+                Aim::Item(at) if option.kind.aims_at_item() || option.kind == Kind::PressOffscreen => items[at] += p,
+                Aim::Site(at) => sites[at] += p,
+                _ => {}
+            }
+        }
+        let (visible, hidden) = items.split_at(state.items.len());
+        Probabilities {
+            kind: normalised(&state.kinds, &kinds),
+            item: normalised(state.items.iter().map(|item| item.index), visible),
+            site: normalised(state.sites.iter().map(|site| &site.name), &sites),
+            offscreen: normalised(state.offscreen.iter().map(|item| item.index), hidden),
+        }
+    }
+
+    pub(super) fn reasons(&self, moves: &[Move], state: &State) -> Vec<Reason> {
+        let mut ranked: Vec<_> = moves.iter().zip(self.joint(moves)).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let reason = |(option, probability): (&Move, f64)| {
+            let terms = FEATURES.iter().zip(option.features.0).zip(self.0.0).filter(|&((_, value), _)| value != 0.0);
+            let share = |((&(name, _, meaning), value), weight): ((&(&str, f64, &str), f64), f64)| Share {
+                feature: name.to_owned(),
+                meaning: meaning.to_owned(),
+                value,
+                share: value * weight,
+            };
+            let mut shares: Vec<_> = terms.map(share).collect();
+            shares.sort_by(|a, b| b.share.abs().total_cmp(&a.share.abs()));
+            let (target, label) = match option.aim {
+                Aim::Nothing => None,
+                Aim::Item(at) => item(state, at).map(|item| (item.index.to_string(), item.label())),
+                Aim::Site(at) => Some((state.sites[at].name.clone(), state.sites[at].name.clone())),
+            }
+            .unzip();
+            Reason { kind: option.kind, target, label, probability, score: option.features.dot(&self.0), shares }
+        };
+        ranked.into_iter().take(EXPLAINED_OPTIONS).map(reason).collect()
+    }
+}
+
+pub(super) fn item(state: &State, at: usize) -> Option<&Item> {
+    state.items.iter().chain(&state.offscreen).nth(at)
+}
+
+/// The shares of a total, or an even spread if no move bears on the question.
+fn normalised(keys: impl IntoIterator<Item = impl ToString>, masses: &[f64]) -> Distribution {
+    let total: f64 = masses.iter().sum();
+    let shares = masses.iter().map(|mass| if total > 0.0 { mass / total } else { 1.0 / masses.len() as f64 });
+    keys.into_iter().zip(shares).collect()
+}
+
+impl TryFrom<IndexMap<String, f64>> for Weights {
+    type Error = String;
+
+    fn try_from(named: IndexMap<String, f64>) -> Result<Self, String> {
+        let mut weights = Vector::prior();
+        for (name, weight) in named {
+            let at = FEATURES
+                .iter()
+                .position(|feature| feature.0 == name)
+                .ok_or(format!("no feature is called '{name}'"))?;
+            if weight.abs() > MAX_WEIGHT {
+                return Err(format!("the weight of '{name}' is beyond ±{MAX_WEIGHT}"));
+            }
+            weights.0[at] = weight;
+        }
+        Ok(Self(weights))
+    }
+}
+
+impl From<Weights> for IndexMap<String, f64> {
+    fn from(weights: Weights) -> Self {
+        FEATURES.iter().map(|feature| feature.0.to_owned()).zip(weights.0.0).collect()
+    }
+}

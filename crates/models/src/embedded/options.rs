@@ -1,0 +1,197 @@
+//! Every move that can be made now, with its features.
+
+use clicker_screen::{Flag, Kind, Past, Role};
+
+use super::explore;
+use super::features::{Feature, Vector};
+use super::intent::{Act, Entry, Intent, Target};
+use super::lexicon::{GRAVE, Rank};
+use super::progress::{self, Progress, was_tried};
+use super::scene::{Fit, LIKE, Scene, Seen};
+use super::values::OWN_EMAIL;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Nothing,
+    /// An index into the scene: the items, then the off-screen ones.
+    Item(usize),
+    Site(usize),
+}
+
+/// One option. The same action may be on offer twice, for different reasons.
+#[derive(Debug, Clone)]
+pub struct Move {
+    pub kind: Kind,
+    pub aim: Aim,
+    pub features: Vector,
+}
+
+impl Move {
+    fn plain(kind: Kind, feature: Feature) -> Self {
+        Self { kind, aim: Aim::Nothing, features: Vector::of(feature) }
+    }
+}
+
+pub fn moves(scene: &Scene, progress: &Progress) -> Vec<Move> {
+    let mut moves = vec![Move::plain(Kind::None, Feature::GiveUp)];
+    match progress.current() {
+        Some(intent) => Offer { scene, progress, intent, moves: &mut moves }.all(),
+        None if progress.is_evident => moves.push(Move::plain(Kind::Done, Feature::Finished)),
+        None => {}
+    }
+    moves.retain(|option| option.kind == Kind::None || scene.state.kinds.contains(&option.kind));
+
+    // Of several good options any one will do, so they must not share the vote and look like doubt.
+    let prior = Vector::prior();
+    let scores: Vec<_> = moves.iter().map(|option| option.features.dot(&prior)).collect();
+    let first = (1..moves.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
+    for (at, option) in moves.iter_mut().enumerate().skip(1) {
+        option.features = option.features.with(Feature::RunnerUp, Some(at) != first);
+    }
+    moves
+}
+
+struct Offer<'a> {
+    scene: &'a Scene<'a>,
+    progress: &'a Progress<'a>,
+    intent: &'a Intent,
+    moves: &'a mut Vec<Move>,
+}
+
+impl Offer<'_> {
+    fn all(mut self) {
+        let Self { scene, intent, progress: Progress { since, .. }, .. } = self;
+        let field = intent.entry.as_ref().map(|entry| (&entry.field, self.entries(entry)));
+        let target = intent.target.as_ref().map(|target| (target, self.pointings(target)));
+        match (intent.act, target.or(field)) {
+            (Act::Key(kind), _) => self.moves.push(Move::plain(kind, Feature::Asked)),
+            (Act::Commit, _) => self.moves.push(Move::plain(Kind::PressEnter, Feature::Commit)),
+            (act, Some((target, fits))) if !act.is_implied() => {
+                self.leads(target, &fits);
+                if let Some((kind, aim, related)) = explore::next(act, target, &fits, since, scene) {
+                    self.moves.push(Move {
+                        kind,
+                        aim,
+                        features: Vector::of(Feature::Explore).with(Feature::Related, related),
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Acting on each item as if it were the target.
+    fn pointings(&mut self, target: &Target) -> Vec<Fit> {
+        let Self { scene, intent, progress: Progress { since, .. }, .. } = *self;
+        let fits = scene.fits(target, since);
+        for (at, (seen, fit)) in scene.seen.iter().zip(&fits).enumerate() {
+            let is_file =
+                scene.state.url.is_none() && matches!(seen.item.role, Role::Cell | Role::Image | Role::Canvas);
+            let kind = match intent.act {
+                Act::Point(kind) if kind != Kind::ClickItem && !seen.offscreen => kind,
+                Act::Open if is_file && !seen.offscreen => Kind::DoubleClickItem,
+                _ => explore::gesture(seen, &scene.state.history),
+            };
+            let is_needless = matches!(intent.act, Act::Switch(on) if seen.is_switch() && seen.is_on() == on);
+            let is_twin = |(other, its): (&Seen, &Fit)| {
+                let is_like = other.item.text == seen.item.text && other.item.role == seen.item.role && its.is_hit();
+                is_like && other.item.row != seen.item.row && its.place >= fit.place
+            };
+            let is_twin = target.deed.is_some()
+                && target.rank.is_none()
+                && fit.is_hit()
+                && scene.seen.iter().zip(&fits).any(is_twin);
+            let features = describe(target, seen, fit, since)
+                .with(Feature::Needless, is_needless || intent.entry.is_some() && seen.item.role.holds_value())
+                .with(Feature::Twin, is_twin);
+            self.moves.push(Move { kind, aim: Aim::Item(at), features });
+        }
+        for (at, site) in scene.state.sites.iter().enumerate().filter(|_| intent.act == Act::Open) {
+            let forms = [&site.name].into_iter().chain(&site.url);
+            let name = forms.map(|form| progress::is_site(target, form)).fold(0.0, f64::max);
+            let features = Vector::of(Feature::Act).with(Feature::Name, name).with(Feature::Offscreen, true);
+            self.moves.push(Move { kind: Kind::UseBrowser, aim: Aim::Site(at), features });
+        }
+        fits
+    }
+
+    /// Typing into each field, or first putting the cursor there.
+    fn entries(&mut self, Entry { text, field }: &Entry) -> Vec<Fit> {
+        let Self { scene, progress, .. } = *self;
+        let fits = scene.fits(
+            &Target { shape: field.shape.or(Some(super::lexicon::Shape::Field)), ..field.clone() },
+            progress.since,
+        );
+        let others = progress.intents[progress.met + 1..].iter().filter_map(|other| other.entry.as_ref());
+        let others: Vec<_> = others.map(|other| &other.field).filter(|other| !other.names.is_empty()).collect();
+        for (at, (seen, fit)) in
+            scene.seen.iter().zip(&fits).enumerate().filter(|(_, (seen, _))| seen.item.takes_text())
+        {
+            let is_focused = seen.item.is(Flag::Focused);
+            let kind = match text.as_deref() {
+                Some(OWN_EMAIL) if is_focused => Kind::TypeEmail,
+                _ if is_focused => Kind::TypeText,
+                _ => explore::gesture(seen, &[]),
+            };
+            let is_ours = progress::typed_into(&scene.state.history).any(|item| seen.is(item));
+            let is_named =
+                !field.names.is_empty() && fit.name > 0.9 || field.rank.is_some_and(|rank| rank != Rank::All);
+            let is_anothers = others.iter().any(|other| scene.fit(other, seen).name > fit.name.max(0.85));
+            let failures = progress.since.iter().filter(|past| past.problem.is_some() || !past.changed);
+            let failed = |past: &&Past| past.kind == kind && past.item.as_ref().is_some_and(|item| seen.is(item));
+            let features = describe(field, seen, fit, &[])
+                .with(Feature::Focused, is_focused)
+                .with(Feature::Taken, !is_named && (is_ours || is_anothers))
+                .with(Feature::Tried, failures.clone().any(|past| failed(&past)));
+            self.moves.push(Move { kind, aim: Aim::Item(at), features });
+        }
+        fits
+    }
+
+    /// Going to where the goal says that the target is.
+    fn leads(&mut self, target: &Target, fits: &[Fit]) {
+        let Self { scene, progress: Progress { since, .. }, .. } = *self;
+        for (at, (seen, fit)) in scene.seen.iter().zip(fits).enumerate() {
+            let changes_things = seen.is_switch() || seen.label.mentions(GRAVE) && seen.item.role == Role::Button;
+            if fit.lead >= LIKE && !changes_things && !seen.item.takes_text() && !seen.item.is(Flag::Expanded) {
+                let features = describe(target, seen, &Fit::default(), since).with(Feature::Lead, fit.lead);
+                // An object is often plain text in a row that can be clicked.
+                let features = if target.deed.is_some() {
+                    features.with(Feature::Inert, 0.3 * f64::from(!seen.is_operable()))
+                } else {
+                    features
+                };
+                self.moves.push(Move {
+                    kind: explore::gesture(seen, &scene.state.history),
+                    aim: Aim::Item(at),
+                    features,
+                });
+            }
+        }
+    }
+}
+
+fn describe(target: &Target, seen: &Seen, fit: &Fit, since: &[Past]) -> Vector {
+    let item = seen.item;
+    let is_misfit = fit.shape == Some(false);
+    // With no name to go by, the sort of control is all that there is.
+    let name = if is_misfit && (target.names.is_empty() || target.loose) { 0.0 } else { fit.name };
+    Vector::of(Feature::Act)
+        .with(Feature::Name, name)
+        .with(Feature::Meaning, (fit.meaning - fit.name).max(0.0))
+        .with(Feature::Spelt, fit.spelling == Some(true))
+        .with(Feature::Misspelt, fit.spelling == Some(false))
+        .with(Feature::Role, fit.shape == Some(true))
+        .with(Feature::OtherRole, is_misfit)
+        .with(Feature::Inert, !seen.is_operable() && item.node.is_some())
+        .with(Feature::Place, fit.place)
+        .with(Feature::Astray, fit.astray)
+        .with(Feature::Rank, fit.rank == Some(true))
+        .with(Feature::OtherRank, fit.rank == Some(false))
+        .with(Feature::Contrary, fit.contrary)
+        .with(Feature::Tried, was_tried(seen, since))
+        .with(Feature::Blocked, item.is(Flag::Disabled) || item.is(Flag::Covered))
+        .with(Feature::Offscreen, seen.offscreen)
+        .with(Feature::Chrome, !item.in_content)
+        .with(Feature::Doubtful, item.doubtful)
+}
