@@ -62,7 +62,8 @@ impl Known {
         for (first, run) in letters.array_windows().enumerate() {
             let run_span = span(first, RUN);
             if hits.last().is_none_or(|last| last.span.end < run_span.end) {
-                hits.extend(self.runs.get(run).map(|rule| hit(*rule, whole_token(text, run_span))));
+                let rule = self.runs.get(run).filter(|_| !grazes_a_word(text, &run_span));
+                hits.extend(rule.map(|rule| hit(*rule, whole_token(text, run_span))));
             }
         }
         for (word, rule) in &self.words {
@@ -96,7 +97,17 @@ fn is_slip_of(word: &Vec<char>, spelt: &Vec<char>) -> bool {
 fn whole_token(text: &str, run: Range<usize>) -> Range<usize> {
     let start = text[..run.start].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "-_+|".contains(c)).len();
     let last_chunk = text[..run.end].trim_end_matches(|c: char| c.is_ascii_alphanumeric()).len();
-    start..shape::end_of_value(text, last_chunk, 0, STOPS).max(run.end)
+    let end = shape::end_of_value(text, last_chunk, 0, STOPS);
+    start..text[..end].trim_end_matches(['.', ':', ')', ']']).len().max(run.end)
+}
+
+/// Whether a run starts or ends inside a word beside it, whose last or first letter it matches by chance.
+fn grazes_a_word(text: &str, run: &Range<usize>) -> bool {
+    let start = text[..run.start].trim_end_matches(char::is_alphanumeric).len();
+    let end = text.len() - text[run.end..].trim_start_matches(char::is_alphanumeric).len();
+    let mut tokens = text[start..end].split_whitespace();
+    let (Some(first), Some(last)) = (tokens.next(), tokens.next_back()) else { return false };
+    start < run.start && shape::is_word(first) || run.end < end && shape::is_word(last)
 }
 
 /// Whether no letter or digit touches it, directly or through one of `links`, as in a date.

@@ -55,11 +55,11 @@ impl Layout {
         Self(lines.iter().map(piece).collect())
     }
 
-    /// Texts in document order, each with whether it stands apart from the next, as a table's cell does.
-    pub fn of_sequence<'a>(texts: impl ExactSizeIterator<Item = (&'a str, bool)>) -> Self {
+    /// Texts in document order, each with what stands between it and the next.
+    pub fn of_sequence<'a>(texts: impl ExactSizeIterator<Item = (&'a str, char)>) -> Self {
         let count = texts.len();
-        let piece = |(index, (text, apart)): (usize, (&str, bool))| {
-            let below = (index + 1 < count).then_some((index + 1, if apart { '\t' } else { '\n' }));
+        let piece = |(index, (text, gap)): (usize, (&str, char))| {
+            let below = (index + 1 < count).then_some((index + 1, gap));
             Piece { text: shape::fold(text), right: None, below }
         };
         Self(texts.enumerate().map(piece).collect())
@@ -92,7 +92,9 @@ impl Layout {
     fn passages(&self, first: usize) -> BTreeSet<Vec<(usize, char)>> {
         let row: Vec<_> = successors(Some((first, ' ')), |&(index, _)| self.0[index].right).take(5).collect();
         let rows = [1, 2, 5].map(|length| &row[..length.min(row.len())]);
-        let ways = rows.into_iter().flat_map(|row| [(row, first), (row, row[row.len() - 1].0)]);
+        // Past a wide gap lies another column, whose text does not wrap back into this one.
+        let margin = |row: &[(usize, char)]| row.iter().rfind(|(_, gap)| *gap == '\t').map_or(first, |piece| piece.0);
+        let ways = rows.into_iter().flat_map(|row| [(row, margin(row)), (row, row[row.len() - 1].0)]);
         ways.map(|(row, from)| row.iter().copied().chain(self.column(from)).collect()).collect()
     }
 

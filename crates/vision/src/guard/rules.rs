@@ -137,7 +137,7 @@ impl Rule {
                 let marked = inner.contains(|letter: char| letter.is_ascii_digit() || "!@#$%^&*+".contains(letter));
                 count(u8::is_ascii_alphabetic) > 1 && (marked || inner.len() >= 10 && shape::is_scrambled(inner))
             }
-            Check::Card => is_card(&value),
+            Check::Card => written.matches('\n').count() <= 1 && is_card(&value),
             Check::Literal | Check::None => true,
         };
         shaped

@@ -16,13 +16,19 @@ const UNREADABLE_QR: &str = "unreadable-qr-code";
 struct Text<'a> {
     text: &'a str,
     bounds: Rect,
+    /// It does not run on into the next, as in a table's cell.
     apart: bool,
 }
 
 /// Teaches `known` the secrets that it finds, in each spelling that they have here.
 pub fn screen(scene: &Scene, readings: &[Reading], codes: &[Code], known: &mut Known) -> Vec<Finding> {
     let texts = texts(scene);
-    let tree = Layout::of_sequence(texts.iter().map(|text| (text.text, text.apart)));
+    let gap = |index: usize| match texts.get(index + 1) {
+        _ if texts[index].apart => '\t',
+        Some(next) if next.bounds.is_level_with(texts[index].bounds) => ' ',
+        _ => '\n',
+    };
+    let tree = Layout::of_sequence(texts.iter().enumerate().map(|(index, text)| (text.text, gap(index))));
     let pixels = readings.iter().map(|reading| Layout::of_lines(&reading.lines));
     let layouts: Vec<_> = [tree].into_iter().chain(pixels).collect();
 

@@ -40,9 +40,10 @@ fn segments(text: &str) -> impl Iterator<Item = &[u8]> {
 fn is_pronounceable(segment: &[u8]) -> bool {
     let is_vowel = |letter: &u8| b"aeiouy".contains(&letter.to_ascii_lowercase());
     let capitals = segment.iter().filter(|letter| letter.is_ascii_uppercase()).count();
-    segment.len() <= 16
+    let vowels = segment.iter().filter(|letter| is_vowel(letter)).count();
+    segment.len() <= if vowels * 3 > segment.len() { 24 } else { 16 }
         && (capitals <= 1 || capitals == segment.len())
-        && segment.iter().filter(|letter| is_vowel(letter)).count() * 6 >= segment.len()
+        && vowels * 6 >= segment.len()
         && segment.split(is_vowel).all(|consonants| consonants.len() <= 4)
 }
 

@@ -85,12 +85,12 @@ fn is_finder(edges: &[f32; 6]) -> bool {
     module > 0.9 && bands.zip([1.0, 1.0, 3.0, 1.0, 1.0]).all(|(band, due)| (band - due).abs() < 0.4 + 0.15 * due)
 }
 
-/// Crosses a candidate downwards, along and on both diagonals, moving to its middle each time.
+/// Crosses a candidate in eight directions, moving to its middle each time.
 fn confirm(image: &GrayImage, mut centre: Spot, guess: f32) -> Option<Finder> {
     const STEPS: usize = 64;
     let (step, mut module) = (guess * 14.0 / STEPS as f32, f32::MAX);
-    let (mut ink, mut ground) = (0.0, 0.0);
-    for eighths in [2.0, 0.0, 1.0, 3.0] {
+    let (mut ink, mut ground) = (0.0, None);
+    for eighths in [2.0, 0.0, 1.0, 3.0, 0.5, 1.5, 2.5, 3.5] {
         let (sin, cos) = f32::sin_cos(eighths * FRAC_PI_4);
         let spot = move |at: f32| {
             let along = (at - STEPS as f32 / 2.0) * step;
@@ -103,9 +103,10 @@ fn confirm(image: &GrayImage, mut centre: Spot, guess: f32) -> Option<Finder> {
         let edges = edges(&line);
         let first = edges.partition_point(|&edge| edge < STEPS as f32 / 2.0).checked_sub(3)?;
         let edges = edges[first..].first_chunk().filter(|edges| is_finder(edges))?;
-        ground = sample(image, spot((edges[1] + edges[2]) / 2.0))?;
+        ground = ground.or(sample(image, spot((edges[1] + edges[2]) / 2.0)));
         module = module.min((edges[5] - edges[0]) / 7.0 * step);
         centre = spot((edges[0] + edges[5]) / 2.0);
     }
+    let ground = ground?;
     Some(Finder { centre, module, threshold: (ink + ground) / 2.0, inverted: ink > ground })
 }
