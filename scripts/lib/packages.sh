@@ -22,6 +22,8 @@ TEST_PACKAGES=(
   imagemagick
   openbox
   webkit2gtk-driver
+  x11-utils
   xdotool
+  xterm
   xvfb
 )
