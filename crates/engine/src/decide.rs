@@ -1,0 +1,129 @@
+//! From a perception to the state that a classifier is given: what can be done now, and what went before.
+
+use clicker_models::{Cancel, Classifier, Payload};
+use clicker_screen::{Decision, Item, Kind, Past, Reply, Site, State};
+use clicker_vision::guard::is_private_field;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use specta::Type;
+
+use crate::settings::Settings;
+use crate::{Engine, Error, Perception, Result, browser, timed};
+
+/// All that a decision depends on besides the screen.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Context {
+    pub goal: String,
+    pub focus: Option<String>,
+    pub replies: Vec<Reply>,
+    pub history: Vec<Past>,
+    /// The catalog, and [`browser::WRITERS_SITE`] if there is a writer.
+    pub sites: Vec<Site>,
+    pub has_email: bool,
+}
+
+impl Context {
+    pub fn new(goal: &str, settings: &Settings) -> Result<Self> {
+        if goal.trim().is_empty() {
+            return Err(Error::EmptyGoal);
+        }
+        let (goal, sites, has_email) = (goal.trim().to_owned(), settings.sites.clone(), settings.email.is_some());
+        Ok(Self { goal, sites, has_email, ..Self::default() })
+    }
+
+    pub fn state(&self, perception: &Perception) -> State {
+        let scene = &perception.observation.scene;
+        let asked = [self.goal.as_str()].into_iter().chain(self.replies.iter().map(|reply| reply.answer.as_str()));
+        let mut state = State {
+            goal: self.goal.clone(),
+            focus: self.focus.clone(),
+            replies: self.replies.clone(),
+            today: scene.clock.now.date(),
+            app: scene.window.app.clone(),
+            window: scene.window.title.clone(),
+            url: scene.url.clone(),
+            size: scene.size,
+            items: perception.items.clone(),
+            offscreen: perception.offscreen.clone(),
+            history: self.history.clone(),
+            kinds: Vec::new(),
+            sites: browser::sites(asked, &self.sites),
+        };
+        let can_type = state.focused_field().is_some_and(|field| !perception.is_private(field));
+        let offers: [(bool, &[Kind]); 8] = [
+            (!state.items.is_empty(), &[Kind::ClickItem, Kind::DoubleClickItem, Kind::RightClickItem, Kind::HoverItem]),
+            (!state.offscreen.is_empty(), &[Kind::PressOffscreen]),
+            (true, &[Kind::UseBrowser]),
+            (can_type, &[Kind::TypeText]),
+            (can_type && self.has_email, &[Kind::TypeEmail]),
+            (true, &[Kind::PressEnter, Kind::PressEscape]),
+            (state.url.is_some(), &[Kind::GoBack]),
+            (true, &[Kind::ScrollDown, Kind::ScrollUp, Kind::Wait, Kind::Done, Kind::None]),
+        ];
+        state.kinds = offers.into_iter().filter(|&(can, _)| can).flat_map(|(_, kinds)| kinds).copied().collect();
+        state
+    }
+}
+
+impl Perception {
+    /// Whether this is a password, card or one-time-code field, which Clicker never types into.
+    pub fn is_private(&self, field: &Item) -> bool {
+        self.node_of(field).is_some_and(|node| is_private_field(node, &field.text))
+    }
+
+    pub fn node_of(&self, item: &Item) -> Option<&clicker_screen::Node> {
+        self.observation.scene.tree.nodes.get(item.node? as usize)
+    }
+}
+
+/// The state in words, with no more options than this classifier takes.
+pub fn payload(state: &State, classifier: &dyn Classifier) -> Value {
+    serde_json::json!(Payload::new(state, classifier.max_options()))
+}
+
+/// The item or off-screen control that `kind` would land on, by the decision's answers.
+pub fn target<'a>(state: &'a State, decision: &Decision, kind: Kind) -> Option<&'a Item> {
+    let numbered = |list: &'a [Item]| {
+        let index: u32 = decision.probabilities.target_of(kind)?.pick()?;
+        list.iter().find(|item| item.index == index)
+    };
+    match kind {
+        Kind::PressOffscreen => numbered(&state.offscreen),
+        Kind::TypeText | Kind::TypeEmail => state.focused_field(),
+        _ => numbered(&state.items).filter(|_| kind.aims_at_item()),
+    }
+}
+
+/// What would be done first on a screen, with no run and no input.
+#[derive(Debug, Clone, Serialize, Deserialize, Type)]
+pub struct Preview {
+    pub classifier: String,
+    pub kind: Kind,
+    pub item: Option<Item>,
+    pub confidence: f64,
+    pub decision: Decision,
+    #[specta(type = specta_typescript::Unknown)]
+    pub payload: Value,
+    pub decide_ms: u32,
+}
+
+impl Engine {
+    /// `perception` should have been made for this goal, so that its item numbers are the ones answered with.
+    pub fn preview(&self, perception: &Perception, goal: &str) -> Result<Preview> {
+        let state = Context::new(goal, &self.settings)?.state(perception);
+        let classifier = self.classifier(Cancel::never())?;
+        let screener = self.guard().screener(perception.observation.clone());
+        let (decision, decide_ms) = timed(|| classifier.decide(&state, &screener));
+        let decision = decision?;
+        let kind = decision.probabilities.kind();
+        Ok(Preview {
+            classifier: classifier.name(),
+            kind,
+            item: target(&state, &decision, kind).cloned(),
+            confidence: decision.probabilities.confidence(),
+            payload: payload(&state, &*classifier),
+            decision,
+            decide_ms,
+        })
+    }
+}

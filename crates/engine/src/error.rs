@@ -1,0 +1,37 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Desktop(#[from] clicker_desktop::Error),
+    #[error(transparent)]
+    Vision(#[from] clicker_vision::Error),
+    #[error(transparent)]
+    Models(#[from] clicker_models::Error),
+    #[error(transparent)]
+    Settings(#[from] crate::settings::Error),
+    #[error("the goal is empty. Say what to do, such as \"open the settings\"")]
+    EmptyGoal,
+    #[error("{}: {source}", path.display())]
+    File { path: PathBuf, source: io::Error },
+    #[error("{} is damaged: {reason}", path.display())]
+    Damaged { path: PathBuf, reason: String },
+    #[error("{} has format {found}, from a newer Clicker; this one reads up to {known}. Upgrade to open it", path.display())]
+    NewerFormat { path: PathBuf, found: u32, known: u32 },
+    #[error("{} already holds files. Give a new or empty folder", .0.display())]
+    FolderInUse(PathBuf),
+    #[error("'{0}' is not an address that Clicker opens: it takes https with a host, or http on this machine")]
+    RefusedUrl(String),
+    #[error("no browser could be started ({0}). Open one, or name its program in CLICKER_BROWSER")]
+    NoBrowser(String),
+}
+
+impl Error {
+    /// For `map_err`, since an I/O error does not say which file it is about.
+    pub fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::File { path: path.to_owned(), source }
+    }
+}

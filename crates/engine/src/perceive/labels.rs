@@ -1,0 +1,82 @@
+//! Names for controls: the label beside a field belongs to the field, and a control with no name at all is
+//! described by what the tree knows of it.
+
+use clicker_screen::{Flag, Item, Node, Rect, Role, Source, Tree};
+
+use super::draft::{Drafts, is_target};
+use crate::text::{shorten, squash, tidy, words};
+
+const MAX_LABEL: usize = 48;
+
+pub fn attach(drafts: &mut Drafts, tree: &Tree) {
+    let bands = drafts.bands();
+    let takes_label = |item: &Item| item.role.holds_value() || is_tick(item);
+    let mut controls: Vec<_> = drafts.shown().filter(|(_, item)| takes_label(item)).map(|(at, _)| at).collect();
+    // Named controls claim their own labels first, so that a nameless neighbour cannot take them.
+    controls.sort_by_key(|&at| drafts.all[at].item.text.is_empty());
+    for at in controls {
+        let control = &drafts.all[at].item;
+        let near = bands.near(control.bounds.inflate(0, 40)).into_iter().filter(|&near| drafts.all[near].is_shown());
+        let labels = near.filter_map(|near| Some((distance(control, &drafts.all[near].item)?, near)));
+        let Some((_, found)) = labels.min() else { continue };
+        let label = drafts.all[found].item.clone();
+        let control = &mut drafts.all[at].item;
+        if control.text.is_empty() {
+            control.text = label.text.trim_end_matches([':', ' ']).to_owned();
+        }
+        if label.source != Source::Ax {
+            control.source = Source::Both;
+        }
+        let reason = format!("the label of {}", control.label());
+        drafts.drop(found, reason);
+    }
+
+    for draft in drafts.all.iter_mut().filter(|draft| draft.is_shown() && draft.item.text.is_empty()) {
+        draft.item.text = draft.item.node.map(|at| describe(&tree.nodes[at as usize])).unwrap_or_default();
+    }
+}
+
+fn is_tick(item: &Item) -> bool {
+    matches!(item.role, Role::Checkbox | Role::Radio | Role::Toggle)
+}
+
+/// How far `text` is from where this control's label would be, or None if it cannot be its label.
+fn distance(control: &Item, text: &Item) -> Option<i32> {
+    let is_plain = !text.role.is_control() && text.is(Flag::Covered) == control.is(Flag::Covered);
+    let fits = match control.text.as_str() {
+        "" => !is_target(text) && text.text.chars().count() <= MAX_LABEL && !squash(&text.text).is_empty(),
+        name => squash(name) == squash(&text.text),
+    };
+    if !is_plain || !fits || text.in_content != control.in_content {
+        return None;
+    }
+    let (c, t): (Rect, Rect) = (control.bounds, text.bounds);
+    let shares_columns = t.x < c.right() && c.x < t.right();
+    // A tick's label follows it; a field's comes before it, or else above.
+    let (before, after) = if is_tick(control) { (100, 0) } else { (0, 300) };
+    let gap = match (c.is_level_with(t), shares_columns) {
+        (true, true) => 0,
+        (true, false) if t.x < c.x => (c.x - t.right()) / 8 + before,
+        (true, false) => (t.x - c.right()) + after,
+        (false, true) if (-4..=t.height).contains(&(c.y - t.bottom())) && !is_tick(control) => c.y - t.bottom() + 30,
+        _ => return None,
+    };
+    (gap <= 200 || !control.text.is_empty()).then_some(gap)
+}
+
+/// `trash icon`, from a tooltip, a placeholder, or the id, class and picture file that its author gave it.
+fn describe(node: &Node) -> String {
+    let told = [node.description.as_str(), node.attribute("placeholder").unwrap_or_default()];
+    if let Some(text) = told.into_iter().map(tidy).find(|text| !text.is_empty()) {
+        return shorten(&text, 120);
+    }
+    let file = node.attribute("src").filter(|src| !src.starts_with("data:"));
+    let stem = file.and_then(|src| src.split(['?', '#']).next()?.rsplit('/').next()?.split('.').next());
+    let mut hints = Vec::new();
+    for word in [node.attribute("id"), node.attribute("class"), stem].into_iter().flatten().flat_map(words) {
+        if word.len() > 1 && word.chars().all(char::is_alphabetic) && !hints.contains(&word) {
+            hints.push(word);
+        }
+    }
+    shorten(&hints.join(" "), MAX_LABEL)
+}

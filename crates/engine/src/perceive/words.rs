@@ -1,0 +1,123 @@
+//! Lays OCR over the tree. Each word goes to the node that it lies on, so that a line running across a toolbar is
+//! shared out among its buttons; what no node accounts for becomes an item of its own.
+
+use clicker_screen::{Flag, Item, Line, Rect, Role, Source, Word};
+
+use super::draft::{Drafts, is_target};
+use crate::text::{found_in, squash};
+
+/// Neighbouring words of one line that lie on the same node, or on none.
+struct Run {
+    text: String,
+    bounds: Rect,
+    node: Option<usize>,
+    doubtful: bool,
+}
+
+pub fn merge(drafts: &mut Drafts, lines: &[Line]) {
+    let bands = drafts.bands();
+    let spelled: Vec<_> = drafts.all.iter().map(|draft| squash(&all_text(&draft.item))).collect();
+    let mut runs = Vec::new();
+    for line in lines {
+        let near = bands.near(line.bounds);
+        let hosts: Vec<_> = line.words.iter().map(|word| (word, host(drafts, &near, &spelled, word))).collect();
+        let groups: Vec<_> = hosts.chunk_by(|a, b| a.1 == b.1).collect();
+        let run = |text, bounds, node| Run { text, bounds, node, doubtful: line.is_doubtful() };
+        if groups.len() < 2 {
+            runs.push(run(line.text.clone(), line.bounds, hosts.first().and_then(|first| first.1)));
+            continue;
+        }
+        runs.extend(groups.into_iter().map(|words| {
+            let text = words.iter().map(|(word, _)| word.text.as_str()).collect::<Vec<_>>().join(" ");
+            run(text, words.iter().fold(words[0].0.bounds, |all, (word, _)| all.union(word.bounds)), words[0].1)
+        }));
+    }
+
+    let mut seen: Vec<Vec<Rect>> = vec![Vec::new(); spelled.len()];
+    for Run { text, bounds, node, doubtful } in runs {
+        let reason = node.and_then(|at| {
+            let item = &mut drafts.all[at].item;
+            let agrees = agreement(&text, item, &spelled[at]) >= 0.5;
+            seen[at].extend(agrees.then_some(bounds));
+            account_for(item, &text, bounds, agrees)
+        });
+        let is_private = node.is_some_and(|at| drafts.all[at].item.role == Role::PasswordField);
+        let draft = drafts.push_text(if is_private { String::new() } else { text }, bounds, doubtful);
+        drafts.all[draft].dropped = reason;
+    }
+
+    for at in 0..seen.len() {
+        if drafts.all[at].is_shown() && seen[at].is_empty() && is_painted_over(drafts, at, &bands, &seen) {
+            drafts.all[at].item.flags.insert(Flag::Covered);
+        }
+        aim_at_words(&mut drafts.all[at].item, &seen[at]);
+    }
+}
+
+fn all_text(item: &Item) -> String {
+    [Some(&item.text), item.value.as_ref(), item.placeholder.as_ref()].into_iter().flatten().cloned().collect()
+}
+
+fn agreement(read: &str, item: &Item, spelled: &str) -> f64 {
+    match squash(read).as_str() {
+        "" => f64::from(item.text.contains(read.trim())),
+        letters => found_in(letters, spelled).max(found_in(spelled, letters) - 0.25),
+    }
+}
+
+/// Boxes overlap where text wraps, so the node that spells the word wins, and only then the smallest.
+fn host(drafts: &Drafts, near: &[usize], spelled: &[String], word: &Word) -> Option<usize> {
+    let under = near.iter().map(|&at| (at, &drafts.all[at].item));
+    let under =
+        under.filter(|(_, item)| !item.is(Flag::Covered) && item.bounds.inflate(2, 1).contains(word.bounds.centre()));
+    let fit = |&(at, item): &(usize, &Item)| (agreement(&word.text, item, &spelled[at]) >= 0.5, -item.bounds.area());
+    under.max_by_key(fit).map(|(at, _)| at)
+}
+
+/// Gives the text to the item that it lies on and says why, unless it is a thing of its own.
+fn account_for(item: &mut Item, text: &str, bounds: Rect, agrees: bool) -> Option<String> {
+    let is_symbol = squash(text).is_empty() || (text.chars().count() <= 2 && !agrees && !item.text.is_empty());
+    let is_snug = item.bounds.height <= 4 * bounds.height;
+    let is_page_of_text =
+        item.role == Role::Terminal || (item.is(Flag::Multiline) && item.is(Flag::Editable) && !is_snug);
+    if is_page_of_text {
+        return None;
+    }
+    if !agrees && is_symbol && (is_target(item) || is_snug) {
+        return Some(format!("the icon of {}", item.label()));
+    }
+    if !agrees && !(is_snug && is_target(item)) {
+        return None;
+    }
+    item.source = Source::Both;
+    match (agrees, item.role) {
+        (true, _) | (_, Role::PasswordField) => {}
+        (_, role) if item.text.is_empty() && !role.holds_value() => item.text = text.to_owned(),
+        // What a control shows may differ from its name, and a goal can use either.
+        _ if !item.takes_text() => item.value = item.value.take().or_else(|| Some(text.to_owned())),
+        _ => {}
+    }
+    Some(format!("merged into {}", item.label()))
+}
+
+/// A popup with no role of its own gives itself away by its words: they are read where this node's should be.
+fn is_painted_over(drafts: &Drafts, at: usize, bands: &crate::bands::Bands, seen: &[Vec<Rect>]) -> bool {
+    let item = &drafts.all[at].item;
+    let covers = |&other: &usize| {
+        let is_part = drafts.all[other].item.bounds.share_in(item.bounds) > 0.9;
+        !is_part
+            && seen[other].iter().any(|words| {
+                words.intersection(item.bounds.inflate(-3, -3)).is_some_and(|hit| hit.width >= 16 && hit.height >= 5)
+            })
+    };
+    !item.text.is_empty() && !item.takes_text() && bands.near(item.bounds).iter().any(covers)
+}
+
+/// The middle of a link that wraps is some other text, so its longest line stands for it.
+fn aim_at_words(item: &mut Item, lines: &[Rect]) {
+    let wraps = lines.iter().any(|line| !line.is_level_with(lines[0]));
+    let is_inline = item.role == Role::Link || (item.role == Role::Text && is_target(item));
+    if let Some(&longest) = lines.iter().max_by_key(|line| line.width).filter(|_| wraps && is_inline) {
+        item.bounds = longest.intersection(item.bounds).unwrap_or(item.bounds);
+    }
+}

@@ -1,0 +1,123 @@
+//! Whether the run is getting anywhere. The next capture is the only witness of an action.
+
+use std::collections::{BTreeSet, HashSet};
+
+use clicker_screen::{Flag, Item, Past, Rect};
+
+use super::{Stalls, Step};
+use crate::Perception;
+
+const MAX_UNCHANGED: u32 = 3;
+const MAX_REPEATED: u32 = 2;
+/// A classifier is told of this many actions at most, so that a long run's steps do not keep growing.
+const MAX_HISTORY: usize = 100;
+
+/// What makes a screen this screen.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Signature {
+    app: String,
+    page: String,
+    /// Each with its height on the screen, so that scrolling changes them all.
+    lines: HashSet<(String, i32)>,
+    /// The focus, and the state and value of each input control.
+    controls: BTreeSet<String>,
+}
+
+impl Signature {
+    pub fn of(perception: &Perception) -> Self {
+        let scene = &perception.observation.scene;
+        let state = |item: &Item| {
+            let flags = [Flag::Focused, Flag::Checked, Flag::Selected, Flag::Expanded].map(|flag| item.is(flag));
+            let value = item.value.as_ref().filter(|_| item.role.holds_value());
+            (value.is_some() || flags.contains(&true)).then(|| format!("{:?} {flags:?} {value:?}", item.bounds))
+        };
+        Self {
+            app: scene.window.app.clone(),
+            page: scene.url.clone().unwrap_or_else(|| scene.window.title.clone()),
+            lines: perception.items.iter().map(|item| (item.text.clone(), item.bounds.centre().y / 4)).collect(),
+            controls: perception.items.iter().filter_map(state).collect(),
+        }
+    }
+
+    /// One line may differ, such as a clock, if it is at most a tenth of them.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let differing = self.lines.difference(&other.lines).count().max(other.lines.difference(&self.lines).count());
+        let is_same_text = differing == 0 || (differing == 1 && self.lines.len().max(other.lines.len()) >= 10);
+        (&self.app, &self.page, &self.controls) == (&other.app, &other.page, &other.controls) && is_same_text
+    }
+}
+
+#[derive(Default)]
+pub struct Progress {
+    /// Each action with the screen that it was taken on.
+    taken: Vec<(Signature, Past)>,
+    pub stalls: Stalls,
+    /// The pages of each stall so far.
+    stalled_on: Vec<BTreeSet<String>>,
+}
+
+impl Progress {
+    /// Returns whether the step changed the screen.
+    pub fn record(&mut self, before: Signature, step: &Step, after: &Signature) -> bool {
+        let changed = !before.is_same_as(after);
+        let Step { kind, item, text, problem, .. } = step.clone();
+        let past = Past { kind, item, text, problem, changed, on_this_screen: false };
+        let repeated =
+            self.taken.iter().any(|(screen, earlier)| is_same_action(earlier, &past) && screen.is_same_as(&before));
+        self.stalls = Stalls {
+            unchanged: if changed { 0 } else { self.stalls.unchanged + 1 },
+            repeated: if repeated { self.stalls.repeated + 1 } else { 0 },
+        };
+        self.taken.push((before, past));
+        self.taken.drain(..self.taken.len().saturating_sub(MAX_HISTORY));
+        changed
+    }
+
+    pub fn history(&self, now: &Signature) -> Vec<Past> {
+        self.taken
+            .iter()
+            .map(|(screen, past)| Past { on_this_screen: screen.is_same_as(now), ..past.clone() })
+            .collect()
+    }
+
+    pub fn is_stalled(&self) -> bool {
+        self.stalls.unchanged >= MAX_UNCHANGED || self.stalls.repeated >= MAX_REPEATED
+    }
+
+    /// Notes a stall, and returns whether it is the third among the same pages.
+    pub fn is_stuck(&mut self) -> bool {
+        let latest = self.taken.iter().rev().take(MAX_UNCHANGED as usize);
+        let pages: BTreeSet<_> = latest.map(|(screen, _)| screen.page.clone()).collect();
+        let earlier = self.stalled_on.iter().filter(|earlier| !earlier.is_disjoint(&pages)).count();
+        self.stalled_on.push(pages);
+        earlier >= 2
+    }
+}
+
+fn is_same_action(a: &Past, b: &Past) -> bool {
+    let place = |past: &Past| past.item.as_ref().map(|item| -> Rect { item.bounds });
+    (a.kind, &a.text, place(a)) == (b.kind, &b.text, place(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn screen(lines: usize, clock: &str, top: i32) -> Signature {
+        let lines = (1..lines).map(|n| format!("line {n}")).chain([clock.to_owned()]).zip((top..).step_by(5)).collect();
+        Signature { app: "Browser".into(), page: "a".into(), lines, controls: BTreeSet::new() }
+    }
+
+    #[test]
+    fn one_line_in_ten_or_more_may_differ() {
+        assert!(screen(10, "10:00", 0).is_same_as(&screen(10, "10:01", 0)));
+        assert!(!screen(9, "10:00", 0).is_same_as(&screen(9, "10:01", 0)));
+    }
+
+    #[test]
+    fn scrolling_or_a_controls_state_always_makes_a_new_screen() {
+        let before = screen(200, "10:00", 0);
+        assert!(!before.is_same_as(&screen(200, "10:00", 2)));
+        assert!(!before.is_same_as(&Signature { controls: ["ticked".into()].into(), ..before.clone() }));
+    }
+}

@@ -1,0 +1,180 @@
+//! Run folders. Every file is written whole and then moved into place, and `step.json` comes last, so a folder is
+//! complete up to its last finished step whenever the process dies or the disk fills.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clicker_screen::Observation;
+use clicker_vision::picture;
+use image::RgbImage;
+use jiff::{Timestamp, Zoned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::run::{Inputs, Step, Summary};
+use crate::text::words;
+use crate::{Error, Perception, Result};
+
+const FORMAT: u32 = 1;
+const ABOUT: &str = "run.json";
+const LAST_FRAME: &str = "last.png";
+const FRAME: &str = "capture.png";
+const INPUTS: &str = "inputs.json";
+const STEP: &str = "step.json";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct About {
+    pub format: u32,
+    pub goal: String,
+    pub started: Timestamp,
+    pub classifier: String,
+    /// False for a dry run.
+    pub act: bool,
+    pub min_confidence: f64,
+    /// None while the run lasts, and for good if it was killed.
+    pub summary: Option<Summary>,
+}
+
+impl About {
+    pub fn new(goal: &str, classifier: String, act: bool, min_confidence: f64) -> Self {
+        let (goal, started) = (goal.to_owned(), Timestamp::now());
+        Self { format: FORMAT, goal, started, classifier, act, min_confidence, summary: None }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct RunFolder {
+    path: PathBuf,
+    pub about: About,
+}
+
+impl RunFolder {
+    /// Where runs go unless told otherwise.
+    pub fn root(home: &Path) -> PathBuf {
+        home.join("runs")
+    }
+
+    pub fn create(home: &Path, out: Option<&Path>, about: About) -> Result<Self> {
+        let path = match out {
+            Some(out) if fs::read_dir(out).is_ok_and(|mut files| files.next().is_some()) => {
+                return Err(Error::FolderInUse(out.to_owned()));
+            }
+            Some(out) => std::path::absolute(out).map_err(Error::at(out))?,
+            None => {
+                let root = Self::root(home);
+                create_private(&root)?;
+                let goal: String = words(&about.goal).join("-").chars().take(32).collect();
+                let name = format!("{}-{goal}-", Zoned::now().strftime("%Y%m%d-%H%M%S"));
+                tempfile::Builder::new().prefix(&name).rand_bytes(4).tempdir_in(&root).map_err(Error::at(&root))?.keep()
+            }
+        };
+        create_private(&path)?;
+        write_json(&path.join(ABOUT), &about)?;
+        Ok(Self { path, about })
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), about: read_versioned(&path.join(ABOUT), FORMAT)? })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn file(&self, step: u32, name: &str) -> PathBuf {
+        self.path.join("steps").join(format!("{step:04}")).join(name)
+    }
+
+    pub fn save_inputs(&self, step: u32, frame: &RgbImage, inputs: &Inputs) -> Result<()> {
+        create_private(&self.file(step, ""))?;
+        write(&self.file(step, FRAME), &picture::png(frame))?;
+        write(&self.file(step, INPUTS), &serde_json::to_vec(inputs).map_err(|error| damaged(&self.path, error))?)
+    }
+
+    pub fn save_step(&self, step: &Step) -> Result<()> {
+        write_json(&self.file(step.number, STEP), step)
+    }
+
+    pub fn finish(&mut self, summary: &Summary, last_frame: &RgbImage) -> Result<()> {
+        self.about.summary = Some(summary.clone());
+        write_json(&self.path.join(ABOUT), &self.about)?;
+        write(&self.path.join(LAST_FRAME), &picture::png(last_frame))
+    }
+
+    /// The finished steps in order. One that is damaged does not hide the others.
+    pub fn steps(&self) -> impl Iterator<Item = Result<Step>> {
+        let begun = (1..).take_while(|&number| self.file(number, "").exists());
+        begun.filter(|&number| self.file(number, STEP).exists()).map(|number| self.step(number))
+    }
+
+    pub fn step(&self, number: u32) -> Result<Step> {
+        read_json(&self.file(number, STEP))
+    }
+
+    pub fn inputs(&self, step: u32) -> Result<Inputs> {
+        read_json(&self.file(step, INPUTS))
+    }
+
+    /// The PNG that a step was decided on.
+    pub fn before(&self, step: u32) -> PathBuf {
+        self.file(step, FRAME)
+    }
+
+    /// The PNG of the next look after a step, if there was one.
+    pub fn after(&self, step: u32) -> Option<PathBuf> {
+        [self.before(step + 1), self.path.join(LAST_FRAME)].into_iter().find(|path| path.exists())
+    }
+
+    /// A saved step perceived again by today's rules, with no desktop and no OCR.
+    pub fn perception(&self, step: u32, inputs: &Inputs) -> Result<Perception> {
+        let observation =
+            Observation { frame: Arc::new(picture::open(&self.before(step))?), scene: inputs.scene.clone() };
+        Ok(Perception::new(observation, inputs.reading.clone(), &inputs.context.goal))
+    }
+}
+
+/// Makes a folder, and any above it, that only its owner can read.
+pub fn create_private(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(Error::at(path))?;
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700)).map_err(Error::at(path))?;
+    Ok(())
+}
+
+/// Replaces the file all at once, or not at all. Only its owner can read it.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let replace = || {
+        let mut file = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
+        file.write_all(bytes)?;
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    replace().map_err(Error::at(path))
+}
+
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write(path, format!("{}\n", serde_json::to_string_pretty(value).map_err(|error| damaged(path, error))?).as_bytes())
+}
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = fs::read_to_string(path).map_err(Error::at(path))?;
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| damaged(path, error))
+}
+
+/// Looks at the format number first, so that a newer file is called newer and not damaged.
+pub fn read_versioned<T: DeserializeOwned>(path: &Path, known: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    match read_json::<Versioned>(path)?.format {
+        found if found > known => Err(Error::NewerFormat { path: path.to_owned(), found, known }),
+        _ => read_json(path),
+    }
+}
+
+fn damaged(path: &Path, error: serde_json::Error) -> Error {
+    Error::Damaged { path: path.to_owned(), reason: error.to_string() }
+}
