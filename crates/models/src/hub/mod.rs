@@ -53,8 +53,9 @@ impl Hub {
 
     /// The file, if it is on this machine already.
     pub fn find(&self, file: &ModelFile) -> Option<PathBuf> {
-        let local = self.folder.as_ref().map(|folder| folder.join(file.local)).filter(|path| path.exists());
-        local.or_else(|| self.cache.model(file.repo.to_owned()).get(file.path))
+        let local = self.folder.as_ref().map(|folder| folder.join(file.local));
+        let kept = local.into_iter().chain([download::place(self, file)]).find(|path| path.exists());
+        kept.or_else(|| self.cache.model(file.repo.to_owned()).get(file.path))
     }
 
     /// The file, downloaded if need be.
