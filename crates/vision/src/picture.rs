@@ -6,7 +6,8 @@ use std::panic::catch_unwind;
 use std::path::Path;
 
 use clicker_screen::{Rect, Size};
-use fast_image_resize::Resizer;
+use fast_image_resize::pixels::U8x3;
+use fast_image_resize::{IntoImageView, IntoImageViewMut, PixelTrait, ResizeOptions, Resizer};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Pixel, Rgb, RgbImage, RgbaImage, imageops};
@@ -166,8 +167,14 @@ pub fn scale(image: &RgbImage, factor: f64) -> RgbImage {
 
 pub fn resize(image: &RgbImage, size: Size) -> RgbImage {
     let mut resized = RgbImage::new(size.width, size.height);
-    Resizer::new().resize(image, &mut resized, None).expect("both images have the same type of pixel");
+    resample::<U8x3>(image, &mut resized, &ResizeOptions::new());
     resized
+}
+
+/// Names the type of pixel, since the library's untyped call compiles a resampler for every type that it knows.
+pub(crate) fn resample<P: PixelTrait>(from: &impl IntoImageView, to: &mut impl IntoImageViewMut, how: &ResizeOptions) {
+    let (from, mut to) = from.image_view::<P>().zip(to.image_view_mut()).expect("both have this type of pixel");
+    Resizer::new().resize_typed(&from, &mut to, how).expect("no crop was asked for");
 }
 
 /// The part of `area` that lies in the image, if any does.

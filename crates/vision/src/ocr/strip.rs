@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use clicker_screen::Rect;
-use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, pixels::U8};
 use image::{GrayImage, Luma, RgbImage, imageops};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
@@ -63,7 +63,7 @@ impl Strip {
         let length = |pixels: u32, factor: f32| ((pixels as f32 * factor).round() as u32).max(1);
         let mut scaled = GrayImage::new(length(framed.width(), across), length(framed.height(), down));
         let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom));
-        Resizer::new().resize(&framed, &mut scaled, &options).expect("both are grey and neither is empty");
+        crate::picture::resample::<U8>(&framed, &mut scaled, &options);
         scaled
     }
 }
