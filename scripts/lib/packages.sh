@@ -23,7 +23,9 @@ TEST_PACKAGES=(
   openbox
   webkit2gtk-driver
   x11-utils
+  xclip
   xdotool
   xterm
   xvfb
+  zenity
 )

@@ -2,6 +2,7 @@
 
 mod desk;
 mod site;
+pub mod webdriver;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -18,17 +18,21 @@ pub struct Explanation {
 }
 
 impl Perception {
-    pub fn explain(&self, point: Point) -> Explanation {
-        let tree = &self.observation.scene.tree;
-        let pruned = tree.pruned.iter().cloned().map(|node| Dropped {
+    /// What the merge left out, then what the walk of the tree did.
+    pub fn all_dropped(&self) -> impl Iterator<Item = Dropped> {
+        let pruned = self.observation.scene.tree.pruned.iter().cloned().map(|node| Dropped {
             source: Source::Ax,
             role: node.role,
             text: node.name,
             bounds: node.bounds,
             reason: node.reason,
         });
-        let mut dropped: Vec<_> =
-            self.dropped.iter().cloned().chain(pruned).filter(|d| d.bounds.contains(point)).collect();
+        self.dropped.iter().cloned().chain(pruned)
+    }
+
+    pub fn explain(&self, point: Point) -> Explanation {
+        let tree = &self.observation.scene.tree;
+        let mut dropped: Vec<_> = self.all_dropped().filter(|d| d.bounds.contains(point)).collect();
         dropped.sort_by_key(|dropped| dropped.bounds.area());
         Explanation {
             item: smallest_at(point, self.items.iter().map(|item| (item.index, item.bounds))),

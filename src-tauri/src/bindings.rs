@@ -1,0 +1,61 @@
+//! Every command and event that the UI knows. `ui/src/backend/bindings.ts` is generated from this list.
+
+use specta_typescript::semantic::Configuration;
+use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
+
+use crate::{app, overlay, problem, session, views};
+
+pub fn builder() -> Builder<tauri::Wry> {
+    Builder::new()
+        .commands(collect_commands![
+            app::startup,
+            overlay::control,
+            overlay::overlay_loaded,
+            overlay::stop,
+            session::windows,
+            views::inspect::capture,
+            views::inspect::explain,
+            views::inspect::inspect_file,
+            views::inspect::inspect_pasted,
+            views::inspect::recapture,
+            views::inspect::weigh,
+            views::run::open_run,
+            views::run::start_run,
+            views::run::step_inputs,
+            views::run::step_pictures,
+        ])
+        .events(collect_events![
+            app::CaptureAsked,
+            overlay::Overlay,
+            problem::Trouble,
+            session::Downloading,
+            views::run::RunEvent,
+        ])
+        .error_handling(ErrorHandlingMode::Throw)
+        .disable_serde_phases()
+        .dangerously_cast_bigints_to_number()
+        .semantic_types(Configuration::empty().enable_lossless_floats())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    const COMMITTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/src/backend/bindings.ts");
+
+    #[test]
+    fn the_committed_bindings_are_current() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("bindings.ts");
+        super::builder().export(specta_typescript::Typescript::default(), &path).unwrap();
+        let fresh = fs::read_to_string(path).unwrap();
+        let current = fs::read_to_string(COMMITTED).is_ok_and(|committed| committed == fresh);
+        if !current && std::env::var_os("UPDATE_BINDINGS").is_some() {
+            return fs::write(COMMITTED, fresh).unwrap();
+        }
+        assert!(
+            current,
+            "the bindings are stale: run `UPDATE_BINDINGS=1 cargo nextest run -p clicker-inspect bindings`"
+        );
+    }
+}

@@ -1,0 +1,4 @@
+//! The commands of each view, named as its folder in `ui/src/views` is.
+
+pub mod inspect;
+pub mod run;

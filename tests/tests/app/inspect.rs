@@ -1,0 +1,120 @@
+use clicker_screen::Size;
+use clicker_tests::webdriver::{Ui, named, region};
+use clicker_tests::{Desk, Site, bin, eventually};
+use clicker_vision::picture;
+use serde_json::json;
+
+use crate::{await_marker, focused_title};
+
+const ROWS: &str = "//*[@role='tabpanel']//*[@role='option']";
+
+/// The one row that a search leaves, without its number.
+#[track_caller]
+fn only_row(ui: &Ui, query: &str) -> String {
+    ui.type_in(&named("Search"), query);
+    let rows = eventually(query, || Some(ui.texts(ROWS)).filter(|rows| rows.iter().all(|row| row.contains(query))));
+    assert_eq!(rows.len(), 1, "{query}: {rows:?}");
+    rows[0].clone()
+}
+
+#[test]
+fn a_page_is_captured_with_each_source_and_a_goal_clicks_exactly_once() {
+    let (desk, site) = (Desk::new(), Site::new());
+    desk.chromium(&site.url("box-office.html"));
+    let ui = Ui::start(&desk, &[]);
+
+    ui.click(&named("Capture"));
+    await_marker(&desk, "counting down", |at| at.is_some());
+    ui.wait_for(ROWS, "");
+    eventually("the app to come back", || (focused_title(&desk) == "Clicker").then_some(()));
+    assert!(only_row(&ui, "Notifications").ends_with("button ax"));
+    assert!(only_row(&ui, "Doors open at seven").ends_with("text ocr"));
+    assert!(only_row(&ui, "Join the waiting list").ends_with("button ax+ocr"));
+
+    // From the list to the picture and back: the box in the details leads to the raw findings at that pixel.
+    ui.click(ROWS);
+    let place = ui.wait_for("//dt[.='Box']/../dd", " at ");
+    let numbers: Vec<i32> = place.split([' ', ',']).filter_map(|part| part.parse().ok()).collect();
+    ui.click_pixel(numbers[2] + numbers[0] / 2, numbers[3] + numbers[1] / 2);
+    ui.wait_for("//dt[.='Raw OCR']/../dd", "waiting list");
+
+    ui.type_in(&named("Search"), "Step-free");
+    ui.click(&named("Off-screen"));
+    ui.wait_for(ROWS, "Step-free access");
+    ui.click(&named("Tree"));
+    ui.wait_for(ROWS, "document Box office");
+
+    ui.type_in(&named("Goal"), "join the waiting list");
+    ui.wait_for(&region("Decision"), "Click “Join the waiting list”");
+    ui.click(&named("Payload"));
+    ui.wait_for("//pre", "\"goal\": \"join the waiting list\"");
+    assert!(site.reports().is_empty(), "inspecting sends no input");
+
+    ui.click(&named("Run"));
+    ui.wait_for(&region("Outcome"), "calls: classifier");
+    ui.wait_for(&region("Steps"), "Click “Join the waiting list”");
+    assert_eq!(site.reports(), [json!({"clicked": "Join the waiting list"})]);
+    await_marker(&desk, "gone", |at| at.is_none());
+}
+
+#[test]
+fn a_goal_on_the_command_line_captures_a_gtk_app_and_live_mode_follows_it() {
+    let desk = Desk::new();
+    let hostile = "<img src=x onerror=alert(1)>";
+    let mut dialog = desk.command("zenity");
+    dialog.args(["--entry", "--title", hostile, "--text", "Name of the album", "--ok-label", "Create album"]);
+    let window = desk.open(&mut dialog).window;
+    let ui = Ui::start(&desk, &["press create album", "--countdown", "0"]);
+
+    ui.wait_for(&region("Decision"), "Click “Create album”");
+    assert!(only_row(&ui, "Create album").ends_with("button ax+ocr"));
+    ui.wait_for("//main//strong", hostile);
+    assert!(ui.texts("//img[@src='x']").is_empty());
+
+    ui.type_in(&named("Search"), "Holiday");
+    ui.click(&named("Live"));
+    desk.gate().send(&window, &clicker_desktop::Input::Type("Holiday".into())).unwrap();
+    ui.wait_for(ROWS, "text field");
+}
+
+#[test]
+fn a_pasted_image_is_read_and_a_broken_one_is_explained() {
+    let desk = Desk::new();
+    let window = desk.open(desk.command("zenity").args(["--info", "--text", "The harbour is closed today"])).window;
+    let ui = Ui::start(&desk, &[]);
+    ui.press(&[Ui::CONTROL, 'v']);
+    ui.wait_for("//*[@role='alert']", "The clipboard holds no image");
+
+    let frame = desk.desktop.capture(&window).unwrap().frame;
+    let png = picture::png(&picture::resize(&frame, Size { width: 2 * frame.width(), height: 2 * frame.height() }));
+    let copy = |kind: &str, bytes: &[u8]| {
+        let file = desk.folder().join("copied");
+        std::fs::write(&file, bytes).unwrap();
+        let mut xclip = desk.command("xclip");
+        xclip.args(["-selection", "clipboard", "-t", kind]).arg(file);
+        assert!(desk.sandbox.spawn(xclip).unwrap().wait().unwrap().success());
+        let offered =
+            || desk.command("xclip").args(["-selection", "clipboard", "-o", "-t", kind]).output().unwrap().stdout;
+        eventually("the clipboard", || (offered() == bytes).then_some(()));
+    };
+    copy("image/png", &png);
+    ui.press(&[Ui::CONTROL, 'v']);
+    ui.wait_for(ROWS, "The harbour is closed today");
+
+    let cut = desk.folder().join("cut.png");
+    std::fs::write(&cut, &png[..png.len() / 2]).unwrap();
+    copy("text/uri-list", format!("file://{}", cut.display()).as_bytes());
+    ui.press(&[Ui::CONTROL, 'v']);
+    ui.wait_for("//*[@role='alert']", "That image could not be read");
+    ui.wait_for(ROWS, "The harbour is closed today");
+}
+
+#[test]
+fn no_display_and_an_empty_goal_are_clear_errors() {
+    for (args, words) in [(&[][..], "no display"), (&["--marker"], "no display"), (&[" "], "the goal is empty")] {
+        let mut app = std::process::Command::new(bin("clicker-inspect"));
+        let output = app.args(args).env_clear().env("GDK_BACKEND", "x11").output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && said.contains(words), "{args:?}: {said}");
+    }
+}

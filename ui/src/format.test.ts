@@ -1,0 +1,10 @@
+import { expect, test } from "vitest";
+import { duration, percent } from "./format";
+
+test("only certainty reads as 100% and only impossibility as 0%", () => {
+  expect([0, 0.001, 0.5, 0.999, 1].map(percent)).toEqual(["0%", "<1%", "50%", ">99%", "100%"]);
+});
+
+test("a duration changes unit where it would round to a thousand", () => {
+  expect([12.4, 999.4, 999.6].map(duration)).toEqual(["12 ms", "999 ms", "1.0 s"]);
+});

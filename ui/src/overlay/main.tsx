@@ -1,0 +1,61 @@
+/** The small window that stays on top: the countdown before a capture, and the stop marker during a run. */
+import "../design/base.css";
+import { ArrowUpLeft, Pause, Play, Square } from "lucide-react";
+import { createRoot } from "react-dom/client";
+import { commands, events, type Overlay, type Status } from "../backend";
+import { Button } from "../components/controls";
+import { percent, sentence, words } from "../format";
+import "./overlay.css";
+
+function Countdown({ seconds }: { seconds: number }) {
+  return (
+    <div className="overlay countdown">
+      <strong className="overlay-corner" role="timer">
+        {seconds}
+      </strong>
+      <span className="grow clip">Bring the target window to the front</span>
+      <Button variant="quiet" onClick={commands.stop}>
+        Cancel
+      </Button>
+    </div>
+  );
+}
+
+function Marker({ step, action, confidence, paused }: Status) {
+  return (
+    <div className="overlay">
+      <span className="overlay-corner">
+        <ArrowUpLeft size={22} strokeWidth={2.6} aria-hidden />
+      </span>
+      <div className="grow">
+        <div className="row overlay-title">
+          <span className="clip">
+            {sentence(action.replace(/^\w+/, (kind) => words(kind.replace("_item", "")))) || "Starting…"}
+          </span>
+          {confidence !== null && <span className="muted fixed">{percent(confidence)}</span>}
+        </div>
+        <div className="muted overlay-hint clip">
+          {step > 0 && `${paused ? "Paused at step" : "Step"} ${step} · `}Pointer to the corner stops it
+        </div>
+      </div>
+      <Button
+        variant="quiet"
+        icon={paused ? Play : Pause}
+        title={paused ? "Continue" : "Pause"}
+        onClick={() => commands.control({ control: paused ? "continue" : "pause" })}
+      />
+      <Button variant="danger" icon={Square} onClick={commands.stop}>
+        Stop
+      </Button>
+    </div>
+  );
+}
+
+const root = createRoot(document.getElementById("root") as HTMLElement);
+
+function draw(overlay: Overlay) {
+  if (overlay.shows === "countdown") root.render(<Countdown {...overlay} />);
+  if (overlay.shows === "marker") root.render(<Marker {...overlay} />);
+}
+
+events.overlay.listen(({ payload }) => draw(payload)).then(commands.overlayLoaded);

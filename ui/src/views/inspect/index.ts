@@ -1,0 +1,18 @@
+import { ScanSearch } from "lucide-react";
+import { events } from "../../backend";
+import type { View } from "../../shell/view";
+import { Inspect, Status } from "./Inspect";
+import { capture, open } from "./store";
+
+export const inspect: View = {
+  id: "inspect",
+  title: "Inspect",
+  icon: ScanSearch,
+  Page: Inspect,
+  Status,
+  onDrop: ([path]) => path && open(path),
+  start({ goal }) {
+    events.captureAsked.listen(() => capture(0));
+    if (goal) capture();
+  },
+};
