@@ -16,7 +16,8 @@ pub fn enrich(items: &mut [Item], offscreen: &mut [Item], scene: &Scene) {
         for (at, row) in rows::rows(list, &scene.tree).into_iter().enumerate() {
             list[at].date = dates[at].or_else(|| row.iter().find_map(|&beside| dates[beside]));
             list[at].row = row.iter().map(|&beside| shorten(&list[beside].text, 80)).collect();
-            list[at].group = list[at].node.and_then(|node| groups[node as usize].clone());
+            list[at].group =
+                list[at].node.and_then(|node| groups[node as usize].clone()).filter(|group| *group != list[at].text);
         }
     }
     write_facts(items, offscreen, scene.size);

@@ -4,6 +4,7 @@
 use clicker_screen::{Flag, Item, Line, Rect, Role, Source, Word};
 
 use super::draft::{Drafts, is_target};
+use crate::bands::Bands;
 use crate::text::{found_in, squash};
 
 /// Neighbouring words of one line that lie on the same node, or on none.
@@ -101,14 +102,13 @@ fn account_for(item: &mut Item, text: &str, bounds: Rect, agrees: bool) -> Optio
 }
 
 /// A popup with no role of its own gives itself away by its words: they are read where this node's should be.
-fn is_painted_over(drafts: &Drafts, at: usize, bands: &crate::bands::Bands, seen: &[Vec<Rect>]) -> bool {
+fn is_painted_over(drafts: &Drafts, at: usize, bands: &Bands, seen: &[Vec<Rect>]) -> bool {
     let item = &drafts.all[at].item;
     let covers = |&other: &usize| {
-        let is_part = drafts.all[other].item.bounds.share_in(item.bounds) > 0.9;
-        !is_part
-            && seen[other].iter().any(|words| {
-                words.intersection(item.bounds.inflate(-3, -3)).is_some_and(|hit| hit.width >= 16 && hit.height >= 5)
-            })
+        let cover = drafts.all[other].item.bounds;
+        let shared = cover.intersection(item.bounds.inflate(-3, -3)).filter(|_| cover.share_in(item.bounds) <= 0.9);
+        let mut words_on_it = seen[other].iter().filter_map(|words| words.intersection(shared?));
+        words_on_it.any(|words| words.width >= 16 && words.height >= 5)
     };
     !item.text.is_empty() && !item.takes_text() && bands.near(item.bounds).iter().any(covers)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use clicker_screen::{Flag, Item, Past, Rect};
+use clicker_screen::{Flag, Item, Past, Role};
 
 use super::{Stalls, Step};
 use crate::Perception;
@@ -31,10 +31,12 @@ impl Signature {
             let value = item.value.as_ref().filter(|_| item.role.holds_value());
             (value.is_some() || flags.contains(&true)).then(|| format!("{:?} {flags:?} {value:?}", item.bounds))
         };
+        // A browser's tabs change their names by themselves, and `page` already says which is in front.
+        let lines = perception.items.iter().filter(|item| item.in_content || item.role != Role::Tab);
         Self {
             app: scene.window.app.clone(),
             page: scene.url.clone().unwrap_or_else(|| scene.window.title.clone()),
-            lines: perception.items.iter().map(|item| (item.text.clone(), item.bounds.centre().y / 4)).collect(),
+            lines: lines.map(|item| (item.text.clone(), item.bounds.centre().y / 4)).collect(),
             controls: perception.items.iter().filter_map(state).collect(),
         }
     }
@@ -95,7 +97,7 @@ impl Progress {
 }
 
 fn is_same_action(a: &Past, b: &Past) -> bool {
-    let place = |past: &Past| past.item.as_ref().map(|item| -> Rect { item.bounds });
+    let place = |past: &Past| past.item.as_ref().map(|item| item.bounds);
     (a.kind, &a.text, place(a)) == (b.kind, &b.text, place(b))
 }
 
