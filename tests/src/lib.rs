@@ -1,6 +1,7 @@
 //! The harness for tests on real parts: a throwaway desktop, a loopback site, and patience.
 
 mod desk;
+mod provider;
 mod site;
 pub mod webdriver;
 
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use desk::{App, Desk};
+pub use provider::{Answer, Asked, Provider};
 pub use site::Site;
 
 /// Long enough for a machine that is busy with other things.
