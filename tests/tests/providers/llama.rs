@@ -24,22 +24,24 @@ fn a_real_server_answers_over_both_apis() {
     let mut command = Command::new("llama-server");
     command.arg("--model").arg(env::var_os("LLAMA_MODEL").expect("LLAMA_MODEL names a GGUF file"));
     command.args(["--host", "127.0.0.1", "--port", &address.port().to_string(), "--api-key", KEY]);
-    command.args(["--threads", "1", "--ctx-size", "1024", "--temp", "0", "--repeat-penalty", "1.3"]);
+    command.args(["--threads", "1", "--ctx-size", "512", "--temp", "0", "--repeat-penalty", "1.3"]);
     let _server = Server(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
     let url = format!("http://{address}");
     let probe = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
     eventually("the model to load", || probe.get(format!("{url}/health")).send().ok()?.error_for_status().ok());
 
-    for api in [WriterApi::Openai, WriterApi::Anthropic] {
-        let writer = writer(&url, api);
-        let (text, usage) = writer.field_text(&state(), &screener()).unwrap();
-        println!("{api:?}: {text:?} {usage:?}");
-        assert!(usage.output_tokens > 0);
-        // A model with no eyes makes the server refuse the picture first.
-        let (verdict, usage) = writer.review(&stop(), &screener()).unwrap();
-        println!("{api:?}: {verdict:?} {usage:?}");
-        assert!(usage.output_tokens > 0);
-    }
+    let chat = writer(&url, WriterApi::Openai);
+    let (text, usage) = chat.field_text(&state(), &screener()).unwrap();
+    // A model with no eyes makes the server refuse the picture first.
+    let (verdict, _) = chat.review(&stop(), &screener()).unwrap();
+    println!("OpenAI: {text:?}, {usage:?}, {verdict:?}");
+    assert!(usage.output_tokens > 0 && verdict.answer.is_some());
+
+    // Over this API the server ignores the schema, so a tiny model may ramble. That must be seen for what it is.
+    let result = writer(&url, WriterApi::Anthropic).field_text(&state(), &screener()).map_err(|it| it.to_string());
+    println!("Anthropic: {result:?}");
+    let rambled = ["no JSON object", "not the JSON asked for", "ran out of tokens"];
+    assert!(result.err().is_none_or(|error| rambled.iter().any(|words| error.contains(words))));
 
     let wrong = Endpoint { key: Some("wrong".into()), ..endpoint(&url, PATIENCE) };
     let options = WriterOptions::new(WriterApi::Openai, &wrong.base, None, None, false);

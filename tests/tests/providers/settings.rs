@@ -203,3 +203,14 @@ fn saving_is_whole_or_not_at_all_and_spares_a_newer_file() {
     assert!(place.error().contains("from a newer Clicker") && settings.save(edited).is_err());
     assert_eq!(fs::read_to_string(settings.path()).unwrap(), newer);
 }
+
+#[test]
+fn saving_over_a_file_with_comments_keeps_a_copy_of_it() {
+    let by_hand = "ocr = 'ocrs' # smaller";
+    let place = Place::with("", by_hand);
+    let mut settings = place.load("");
+    for ocr in [OcrKind::Tesseract, OcrKind::Ppocr] {
+        settings.save(SettingsFile { ocr, ..Default::default() }).unwrap();
+    }
+    assert_eq!(fs::read_to_string(place.path("home/settings.toml.bak")).unwrap(), by_hand);
+}

@@ -9,16 +9,27 @@ import openai
 from anthropic.types.message_create_params import MessageCreateParamsNonStreaming
 from openai.types.chat import ChatCompletion
 from openai.types.chat.completion_create_params import CompletionCreateParamsNonStreaming
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 from typesafe_sdk import constants as typesafe
 from typesafe_sdk._core.constants import SYSTEM_ONE_PATH
 from typesafe_sdk._schemas.models import SystemOneRequest, SystemOneResponse
 
 
+def plain(value):
+    """Back to JSON. Lists in the SDKs' requests are validated only as they are walked."""
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json", exclude_unset=True)
+    if isinstance(value, dict):
+        return {key: plain(inner) for key, inner in value.items()}
+    if isinstance(value, typing.Iterable) and not isinstance(value, str):
+        return [plain(inner) for inner in value]
+    return value
+
+
 def fits(wire_type, value):
     """A field that the type does not know is lost on the way back, so it fails too."""
     adapter = TypeAdapter(wire_type)
-    back = adapter.dump_python(adapter.validate_python(value), mode="json", exclude_unset=True, warnings=False)
+    back = plain(adapter.validate_python(value))
     assert back == value, f"{wire_type.__name__} makes\n{back}\nof\n{value}"
 
 

@@ -51,10 +51,14 @@ pub fn read_toml<T: DeserializeOwned + Serialize>(path: &Path) -> Result<T> {
     Ok(value)
 }
 
-/// A file that this version cannot read is left as it is.
+/// A file that this version cannot read is left as it is, and one with comments is kept as `.bak`.
 pub fn write_toml<T: DeserializeOwned + Serialize>(path: &Path, value: &T) -> Result<()> {
-    read_toml::<T>(path)?;
+    let unedited = toml::to_string(&read_toml::<T>(path)?).unwrap_or_default();
+    let commented = read_text(path)?.matches('#').count() > unedited.matches('#').count();
     let replace = || {
+        if commented {
+            fs::copy(path, path.with_added_extension("bak"))?;
+        }
         // A link into a folder of dotfiles stays a link.
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
         let folder = path.parent().unwrap_or(Path::new("."));
