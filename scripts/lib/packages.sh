@@ -21,6 +21,7 @@ TEST_PACKAGES=(
   fonts-noto-cjk
   imagemagick
   openbox
+  python3-venv
   webkit2gtk-driver
   x11-utils
   xclip

@@ -2,6 +2,7 @@
 
 mod faults;
 mod llama;
+mod program;
 mod settings;
 mod system_one;
 mod wire;
