@@ -16,16 +16,25 @@ RUN_PACKAGES=(
 TEST_PACKAGES=(
   chromium
   dbus
+  firefox-esr
   fonts-dejavu-core
   fonts-liberation
   fonts-noto-cjk
+  gir1.2-gtk-3.0
+  gir1.2-gtk-4.0
   imagemagick
   openbox
+  python3-gi
+  python3-pyqt5
   python3-venv
   webkit2gtk-driver
+  wmctrl
   x11-utils
+  x11-xkb-utils
+  x11-xserver-utils
   xclip
   xdotool
+  xinput
   xterm
   xvfb
   zenity

@@ -25,6 +25,17 @@ const CHROMIUM: [&str; 7] = [
     "--test-type",
 ];
 
+const FIREFOX: [(&str, &str); 8] = [
+    ("browser.aboutwelcome.enabled", "false"),
+    ("browser.preonboarding.enabled", "false"),
+    ("browser.shell.checkDefaultBrowser", "false"),
+    ("browser.startup.homepage_override.mstone", "\"ignore\""),
+    ("datareporting.policy.dataSubmissionEnabled", "false"),
+    ("network.dns.disabled", "true"),
+    ("network.proxy.type", "0"),
+    ("termsofuse.bypassNotification", "true"),
+];
+
 pub struct Desk {
     pub desktop: Arc<dyn Desktop>,
     pub sandbox: Sandbox,
@@ -118,13 +129,22 @@ impl Desk {
         let profile = tempfile::tempdir_in(self.folder()).expect("a profile").keep();
         let mut command = self.command("chromium");
         command.args(CHROMIUM).args(flags).arg(format!("--user-data-dir={}", profile.display())).arg(url);
-        let app = self.open(command.env("TMPDIR", self.sandbox.folder()));
+        let app = self.open(&mut command);
         let window = eventually("the page to load", || {
             let capture = self.desktop.capture(&app.window).ok()?;
             let title = &capture.window.title;
             (title.contains(" - ") && !title.starts_with("Untitled")).then_some(capture.window)
         });
         App { window, ..app }
+    }
+
+    /// Firefox with a fresh profile and these further preferences, once the page has a title. It reaches only loopback.
+    #[track_caller]
+    pub fn firefox(&self, url: &str, preferences: &[(&str, &str)]) -> Window {
+        let lines = FIREFOX.iter().chain(preferences).map(|(name, value)| format!("user_pref({name:?}, {value});\n"));
+        fs::write(self.sandbox.folder().join("firefox/user.js"), lines.collect::<String>()).expect("a profile");
+        self.open(self.command("firefox-esr").arg(url));
+        self.window(" — Mozilla Firefox")
     }
 
     /// Waits for a window with this in its title.

@@ -11,7 +11,7 @@ use crate::desktop::Hands;
 use crate::mouse::{Mouse, drag_path};
 use crate::queue::Ticket;
 use crate::stack::{Kind, Surface};
-use crate::{Button, Chord, Desktop, Error, KillSwitch, Result, in_stop_corner};
+use crate::{Button, Chord, Desktop, Error, KillSwitch, Result, Stop, in_stop_corner};
 
 /// How long a window may take to come forward, or one of Clicker's to get out of the way.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -85,6 +85,10 @@ impl Gate {
         let mut hands = self.desktop.hands(Pass(()))?;
         self.bring_forward(&*hands, window, &input.points())?;
         let (kill, proceed) = (&self.kill, &|| self.kill.check());
+        // Moving the pointer must not snatch it from the corner before the watch has seen it there.
+        if in_stop_corner(&self.desktop.monitors()?, self.desktop.pointer()?) {
+            kill.trip(Stop::Corner);
+        }
         proceed()?;
         if let Input::Click { extend: true, .. } = input {
             hands.hold(PRIMARY)?;

@@ -19,6 +19,10 @@ mod stack;
 mod linux;
 #[cfg(target_os = "linux")]
 use linux as system;
+#[cfg(not(target_os = "linux"))]
+mod native;
+#[cfg(not(target_os = "linux"))]
+use native as system;
 
 pub use address::Address;
 pub use chord::Chord;

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use clicker_screen::{Desk, Point};
-use enigo::{Axis, Coordinate, Direction, Enigo, Mouse as _};
+use enigo::{Axis, Direction, Enigo, Mouse as _};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::{KillSwitch, Result};
 
+/// Chromium takes two presses with one timestamp for the same press.
+const CLICK_PAUSE: Duration = Duration::from_millis(10);
 const DRAG_STEPS: i32 = 10;
 /// Apps tell a drag from a jump by seeing the pointer on its way, a frame at a time.
 const DRAG_PAUSE: Duration = Duration::from_millis(16);
@@ -36,7 +38,10 @@ pub fn drag_path(from: Point<Desk>, to: Point<Desk>) -> impl Iterator<Item = Poi
 impl Mouse<'_> {
     pub fn go(&mut self, to: Point<Desk>) -> Result<()> {
         self.kill.check()?;
-        self.enigo.move_mouse(to.x, to.y, Coordinate::Abs)?;
+        #[cfg(windows)]
+        crate::system::place_pointer(to)?;
+        #[cfg(not(windows))]
+        self.enigo.move_mouse(to.x, to.y, enigo::Coordinate::Abs)?;
         self.kill.check()
     }
 
@@ -47,8 +52,8 @@ impl Mouse<'_> {
             Button::Middle => enigo::Button::Middle,
         };
         self.go(at)?;
-        (0..count).try_for_each(|_| {
-            self.kill.check()?;
+        (0..count).try_for_each(|click| {
+            self.kill.sleep(if click == 0 { Duration::ZERO } else { CLICK_PAUSE })?;
             Ok(self.enigo.button(button, Direction::Click)?)
         })
     }

@@ -35,6 +35,10 @@ pub fn cut_short(limit: std::time::Duration) -> String {
     format!("the app's tree was not all read in {:.1} s, so some controls are known by OCR alone", limit.as_secs_f64())
 }
 
+pub fn too_many() -> String {
+    format!("the walk stopped at {MAX_NODES} nodes, so some controls are known by OCR alone")
+}
+
 pub fn prune(found: &[Found], capture: &Capture) -> Tree {
     let mut children = vec![Vec::new(); found.len()];
     let mut pending = Vec::new();
@@ -51,7 +55,8 @@ pub fn prune(found: &[Found], capture: &Capture) -> Tree {
     while let Some((index, mut context)) = pending.pop() {
         let mut node = found[index].node.clone();
         let parent = node.parent.and_then(|parent| found.get(parent as usize)).map(|parent| &parent.node);
-        if let Some(popup) = popup_of(&node, parent, &capture.popups).filter(|&popup| popup >= context.layer) {
+        let popup = popup_of(&node, parent, &capture.popups);
+        if let Some(popup) = popup.filter(|&popup| popup >= context.layer) {
             (context.layer, context.view) = (popup + 1, capture.popups[popup]);
         }
         // A clickable span is called what it says.
@@ -60,13 +65,18 @@ pub fn prune(found: &[Found], capture: &Capture) -> Tree {
         {
             node.name.clone_from(&found[*only].node.name);
         }
-        let is_menu = matches!(node.role, Role::Menu | Role::MenuItem);
-        // A browser says that a closed dropdown's list is showing, inside the dropdown.
-        let folded =
-            is_menu && parent.is_some_and(|p| p.role == Role::Dropdown && node.bounds.share_in(p.bounds) > 0.9);
+
+        // Toolkits say that the entries of a closed dropdown are showing.
+
+        let folded = matches!(node.role, Role::Menu | Role::List)
+            && popup.is_none()
+            && parent.is_some_and(|parent| parent.role == Role::Dropdown && !parent.is(Flag::Expanded));
         context.dropped = context.dropped.or(folded.then_some(CLOSED_MENU));
-        context.in_closed_menu |= is_menu && !found[index].showing;
-        let seen = node.bounds.intersection(context.view).filter(|_| found[index].showing);
+        let in_menu = parent.is_some_and(|parent| parent.role == Role::Menu);
+        // The entries of a `<select>` are drawn in its popup or nowhere, whatever their boxes say.
+        let showing = found[index].showing && !(in_menu && popup.is_none() && node.attribute("tag") == Some("option"));
+        context.in_closed_menu |= !showing && (node.role == Role::Menu || (node.role == Role::MenuItem && !in_menu));
+        let seen = node.bounds.intersection(context.view).filter(|_| showing);
         let reason = context.dropped.or_else(|| reason_to_drop(&node, seen.is_some(), context, smallest));
         if node.role == Role::PasswordField {
             (node.value, context.dropped) = (None, Some(PASSWORD));
@@ -119,7 +129,7 @@ fn popup_of(node: &Node, parent: Option<&Node>, popups: &[Rect]) -> Option<usize
         Some(parent) => {
             let fills = popup.share_in(node.bounds) > 0.5 && parent.bounds.share_in(popup) < 0.9;
             let floats = matches!(node.role, Role::Menu | Role::List | Role::Dialog | Role::Window | Role::Tooltip);
-            node.bounds.share_in(popup) > 0.9 && (is_entry || (floats && fills))
+            (is_entry && popup.contains(node.bounds.centre())) || (floats && fills && node.bounds.share_in(popup) > 0.9)
         }
     };
     popups.iter().rposition(|&popup| starts(popup))

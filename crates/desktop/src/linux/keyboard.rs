@@ -24,6 +24,10 @@ use crate::{Address, Chord, Error, Result};
 /// How far typing may run ahead of the app, which bounds what still arrives after a stop.
 const BURST: usize = 32;
 const PATIENCE: Duration = Duration::from_secs(10);
+const MANAGER_PATIENCE: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(1);
+/// A process that is asleep this many times in a row has nothing left to do.
+const IDLE_POLLS: u32 = 10;
 const KEYBOARD: u16 = 0x100;
 
 #[derive(Clone, Copy)]
@@ -114,7 +118,7 @@ impl<'a> Keyboard<'a> {
             }
             self.catch_up()?;
         }
-        Ok(())
+        self.finish()
     }
 
     pub fn chord(mut self, chord: &Chord) -> Result<()> {
@@ -125,7 +129,37 @@ impl<'a> Keyboard<'a> {
         self.bind(&[symbol(&chord.key)])?;
         (self.proceed)()?;
         self.strike(&chord.modifiers.iter().map(symbol).collect::<Vec<_>>(), symbol(&chord.key))?;
-        if self.bound.is_empty() { Ok(()) } else { self.catch_up() }
+        if !self.bound.is_empty() {
+            self.catch_up()?;
+        }
+        self.finish()
+    }
+
+    /// The window manager reloads its shortcuts at each binding, and holds up clicks until it has done so.
+    fn finish(mut self) -> Result<()> {
+        if self.bound.is_empty() {
+            return Ok(());
+        }
+        self.unbind();
+        let manager = self
+            .x
+            .numbers(self.x.root, self.x.atoms._NET_SUPPORTING_WM_CHECK)?
+            .pop()
+            .and_then(|window| self.x.pid(window));
+        let deadline = Instant::now() + MANAGER_PATIENCE;
+        let mut idle = 0;
+        while idle < IDLE_POLLS && Instant::now() < deadline {
+            idle = if manager.is_some_and(process::is_busy) { 0 } else { idle + 1 };
+            (self.proceed)()?;
+            thread::sleep(POLL);
+        }
+        Ok(())
+    }
+
+    fn unbind(&mut self) {
+        for (_, &code) in self.bound.drain(..).zip(&self.spare) {
+            self.x.conn.change_keyboard_mapping(1, code, 2, &[0, 0]).ok();
+        }
     }
 
     fn stroke(&self, symbol: Keysym) -> Result<Stroke> {
@@ -184,7 +218,7 @@ impl<'a> Keyboard<'a> {
         }
         let (deadline, mut idle) = (Instant::now() + PATIENCE, 0);
         // The last key may have closed the window.
-        while x.bounds(window).is_ok() && idle < 10 {
+        while x.bounds(window).is_ok() && idle < IDLE_POLLS {
             while let Some(event) = x.conn.poll_for_event()? {
                 if matches!(event, Event::ClientMessage(answer) if answer.data.as_data32()[..3] == ping[..3]) {
                     return Ok(());
@@ -195,7 +229,7 @@ impl<'a> Keyboard<'a> {
             if Instant::now() > deadline {
                 return Err(Error::NotResponding);
             }
-            thread::sleep(Duration::from_millis(1));
+            thread::sleep(POLL);
         }
         Ok(())
     }
@@ -210,9 +244,7 @@ impl<'a> Keyboard<'a> {
 
 impl Drop for Keyboard<'_> {
     fn drop(&mut self) {
-        for &code in &self.spare[..self.bound.len()] {
-            self.x.conn.change_keyboard_mapping(1, code, 2, &[0, 0]).ok();
-        }
+        self.unbind();
         self.lock(self.locks.locked_mods, self.locks.locked_group).ok();
     }
 }

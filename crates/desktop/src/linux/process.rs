@@ -40,6 +40,10 @@ pub fn descends_from(pid: u32, ancestor: u32) -> bool {
     lineage(pid).any(|process| process.pid == ancestor)
 }
 
+pub fn name(pid: u32) -> Option<String> {
+    Some(fs::read_to_string(format!("/proc/{pid}/comm")).ok()?.trim_end().to_owned())
+}
+
 /// Whether the process has work in hand, or is stopped with it.
 pub fn is_busy(pid: u32) -> bool {
     Process::read(pid).is_some_and(|process| matches!(process.state, 'R' | 'D' | 'T'))

@@ -15,6 +15,7 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
+use super::keyboard::focused_window;
 use super::x11::X11;
 use crate::{Address, Error, Result};
 
@@ -199,7 +200,10 @@ impl Owner {
             let formats: Vec<_> = state.offered.0.iter().map(|(format, _)| *format).chain([target]).collect();
             conn.change_property32(PropMode::REPLACE, requestor, property, AtomEnum::ATOM, &formats)?;
         } else if let Some((_, content)) = state.offered.0.iter().find(|(format, _)| *format == target).cloned() {
-            state.taken = Some(Instant::now());
+            // A clipboard manager takes everything at once, which is not the paste.
+            if self.x.pid(requestor) == focused_window(&self.x)?.and_then(|window| self.x.pid(window)) {
+                state.taken = Some(Instant::now());
+            }
             if content.bytes.len() <= PIECE {
                 self.put(requestor, property, &content, &content.bytes)?;
             } else {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use clicker_screen::{Rect, Window};
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, MapState, WindowClass};
 
-use super::process::Terminal;
+use super::process::{self, Terminal};
 use super::x11::X11;
 use crate::stack::{Kind, Stack, Surface};
 use crate::{Error, Result};
@@ -75,8 +75,9 @@ fn surface(x: &X11, terminal: &Terminal, id: u32, frame: u32, kind: Kind) -> Res
     } else {
         kind
     };
+    let app = names.next_back().map(str::to_owned).filter(|class| !class.is_empty()).or_else(|| process::name(pid?));
     Ok(Some(Surface {
-        window: Window { id, pid, app: names.next_back().unwrap_or_default().to_owned(), title, bounds },
+        window: Window { id, pid, app: app.unwrap_or_default(), title, bounds },
         kind,
         owner: x.numbers(id, AtomEnum::WM_TRANSIENT_FOR)?.pop(),
         modal: state.contains(&atoms._NET_WM_STATE_MODAL),

@@ -1,7 +1,7 @@
 //! A private desktop: its own X server, window manager, session bus and settings. It separates input, not files.
 
 mod registry;
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod servers;
 
 use std::ffi::OsStr;
@@ -58,7 +58,8 @@ impl Sandbox {
 
 /// Keeps a program away from the user's own session, settings and browser profile.
 pub(crate) fn confine(command: &mut Command, folder: &Path) {
-    const FOLDERS: [(&str, &str); 6] = [
+    const FOLDERS: [(&str, &str); 7] = [
+        ("TMPDIR", "tmp"),
         ("XDG_RUNTIME_DIR", "run"),
         ("XDG_CONFIG_HOME", "config"),
         ("XDG_CACHE_HOME", "cache"),
@@ -66,15 +67,14 @@ pub(crate) fn confine(command: &mut Command, folder: &Path) {
         ("XRE_PROFILE_PATH", "firefox"),
         ("XAUTHORITY", "authority"),
     ];
-    const SET: [(&str, &str); 6] = [
+    const SET: [(&str, &str); 5] = [
         ("XDG_SESSION_TYPE", "x11"),
         ("GDK_BACKEND", "x11"),
         ("QT_QPA_PLATFORM", "xcb"),
         ("GSETTINGS_BACKEND", "memory"),
         ("GNOME_ACCESSIBILITY", "1"),
-        ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"),
     ];
-    const UNSET: [&str; 13] = [
+    const UNSET: [&str; 14] = [
         "AT_SPI_BUS_ADDRESS",
         "CHROME_CONFIG_HOME",
         "CHROME_USER_DATA_DIR",
@@ -83,6 +83,8 @@ pub(crate) fn confine(command: &mut Command, folder: &Path) {
         "MOZ_ENABLE_WAYLAND",
         "NO_AT_BRIDGE",
         "QT_IM_MODULE",
+        // With this set, Qt 5 misses a bus that is already running.
+        "QT_LINUX_ACCESSIBILITY_ALWAYS_ON",
         "SESSION_MANAGER",
         "WAYLAND_DISPLAY",
         "WINDOWID",

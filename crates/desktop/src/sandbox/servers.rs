@@ -38,7 +38,7 @@ impl Servers {
         undertaker.args(["-c", include_str!("undertaker.sh"), "sh"]).arg(folder.path()).process_group(0);
         let undertaker = start(undertaker.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()))?;
         let mut servers = Self { folder: folder.keep(), undertaker, group: None };
-        for part in ["run", "config", "firefox"] {
+        for part in ["run", "tmp", "config", "firefox"] {
             DirBuilder::new().mode(0o700).create(servers.folder.join(part))?;
         }
 

@@ -25,6 +25,9 @@ pub const SELECTION: &str = "org.a11y.atspi.Selection";
 pub const TEXT: &str = "org.a11y.atspi.Text";
 pub const VALUE: &str = "org.a11y.atspi.Value";
 
+/// The path of every app's own node.
+pub const ROOT: &str = "/org/a11y/atspi/accessible/root";
+
 const IN_FLIGHT: usize = 128;
 
 /// An object on the bus.

@@ -14,7 +14,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    const SAME: Self = Self { scale: 1.0, shift: (0, 0) };
+    pub const SAME: Self = Self { scale: 1.0, shift: (0, 0) };
 
     /// The mapping that lays `extents` on the surface, with or without its decorations or shadow.
     fn between(extents: Rect<Desk>, surface: &Surface) -> Option<Self> {

@@ -4,6 +4,7 @@ mod bus;
 mod frames;
 mod read;
 mod search;
+
 mod walk;
 mod words;
 
@@ -77,7 +78,7 @@ fn with_node<T>(bus: Option<Bus>, node: &Handle, work: impl FnOnce(&Bus, Object)
 
 pub fn value(bus: Option<Bus>, node: &Handle) -> Result<Option<String>> {
     with_node(bus, node, |bus, object| {
-        Reader { bus, toolkit: Toolkit::Other }.value(object).filter(|_| !bus.late.get())
+        Reader { bus, toolkit: Toolkit::of(bus, &object)? }.value(object).filter(|_| !bus.late.get())
     })
 }
 

@@ -19,7 +19,25 @@ pub enum Toolkit {
     Chromium,
     /// Knows nothing of the screen, and before 4.10 does not say what is showing.
     Gtk4,
+    /// Names a dropdown after its choice, and tells the choice in no other way.
+    Qt,
     Other,
+}
+
+impl Toolkit {
+    pub fn of(bus: &Bus, node: &Object) -> Option<Self> {
+        Some(match bus.property::<String>(Object::new(&node.app, ROOT)?.get(APPLICATION, "ToolkitName"))?.as_str() {
+            "Chromium" => Self::Chromium,
+            "GTK" => Self::Gtk4,
+            "Qt" => Self::Qt,
+            _ => Self::Other,
+        })
+    }
+
+    /// GTK 4 calls a nameless widget after its class.
+    fn is_real_name(self, name: &str) -> bool {
+        self != Self::Gtk4 || name.contains(' ') || !(name.starts_with("Gtk") || name.starts_with("Adw"))
+    }
 }
 
 pub struct Entry {
@@ -95,7 +113,11 @@ impl Reader<'_> {
         fill(
             &mut entries,
             |all| bus.properties(all.iter().map(|e| e.object.get(ACCESSIBLE, "Name"))),
-            |e, name: String| e.node.name = plain(&name),
+            |e, name: String| {
+                if self.toolkit.is_real_name(&name) {
+                    e.node.name = plain(&name);
+                }
+            },
         );
         fill(
             &mut entries,
@@ -205,9 +227,10 @@ impl Reader<'_> {
 
     /// GTK keeps a dropdown's choice on the dropdown, and browsers on the list inside it.
     fn choice(self, dropdown: &Entry) -> Option<String> {
-        let list = match self.toolkit != Toolkit::Chromium && dropdown.has(SELECTION) {
-            true => dropdown.object.clone(),
-            false => self.bus.children(&dropdown.object)?.pop()?,
+        let list = match self.toolkit {
+            Toolkit::Qt => return self.bus.property(dropdown.object.get(ACCESSIBLE, "Name")),
+            Toolkit::Gtk4 | Toolkit::Other if dropdown.has(SELECTION) => dropdown.object.clone(),
+            _ => self.bus.children(&dropdown.object)?.pop()?,
         };
         let chosen: Object = self.bus.one(list.call(SELECTION, "GetSelectedChild", &0))?;
         self.bus.property(chosen.get(ACCESSIBLE, "Name"))

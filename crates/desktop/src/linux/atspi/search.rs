@@ -11,7 +11,7 @@ use crate::prune::MAX_NODES;
 
 const ALL: i32 = 1;
 const ANY: i32 = 2;
-const NONE: i32 = 3;
+
 const MENU_ENTRIES: [Role; 4] = [Role::Menu, Role::MenuItem, Role::CheckMenuItem, Role::RadioMenuItem];
 
 fn bit_set(bits: impl IntoIterator<Item = u32>, words: usize) -> Vec<i32> {
@@ -21,15 +21,10 @@ fn bit_set(bits: impl IntoIterator<Item = u32>, words: usize) -> Vec<i32> {
 }
 
 impl Reader<'_> {
-    /// The nodes under `root` with any of the states, and whose role passes the test, in document order.
-    fn matches(
-        self,
-        root: &Object,
-        states: &[State],
-        (test, roles): (i32, &[Role]),
-        most: usize,
-    ) -> Option<Vec<Object>> {
+    /// The nodes under `root` with any of the states, and any of the roles, in document order. No roles means all.
+    fn matches(self, root: &Object, states: &[State], roles: &[Role], most: usize) -> Option<Vec<Object>> {
         let states = bit_set(states.iter().map(|&state| (state as u64).trailing_zeros()), 2);
+        let test = if roles.is_empty() { ALL } else { ANY };
         let roles = bit_set(roles.iter().map(|&role| role as u32), 5);
         let (attributes, interfaces) = (HashMap::<String, String>::new(), Vec::<String>::new());
         let rule = (states, ANY, attributes, ALL, roles, test, interfaces, ALL, false);
@@ -39,18 +34,21 @@ impl Reader<'_> {
 
     /// The first page that is showing.
     pub fn page(self, root: &Object) -> Option<Object> {
-        self.matches(root, &[State::Showing], (ANY, &[Role::DocumentWeb]), 1)?.pop()
+        self.matches(root, &[State::Showing], &[Role::DocumentWeb], 1)?.pop()
     }
 
     /// The nodes that are drawn, if the app can search for them.
     pub fn showing(self, root: &Object) -> Option<Vec<Object>> {
-        self.matches(root, &[State::Showing], (ALL, &[]), MAX_NODES)
+        self.matches(root, &[State::Showing], &[], MAX_NODES)
     }
 
-    /// Those again, with the controls that are not drawn among them.
-    pub fn with_hidden(self, root: &Object, showing: Vec<Object>) -> Vec<Object> {
+    /// Those again, with the controls that are not drawn among them. Entries of menus count only while one is open.
+    pub fn with_hidden(self, root: &Object, showing: &[Object], menu_open: bool) -> Vec<Object> {
+        // Asking for none of some roles gives wrong answers.
+        let roles = (0..).map_while(|number| Role::try_from(number).ok());
+        let roles: Vec<_> = roles.filter(|role| menu_open || !MENU_ENTRIES.contains(role)).collect();
         let states = [State::Showing, State::Focusable];
-        let both = self.matches(root, &states, (NONE, &MENU_ENTRIES), 5 * MAX_NODES).unwrap_or_default();
+        let both = self.matches(root, &states, &roles, 5 * MAX_NODES).unwrap_or_default();
         let (drawn, mut all): (HashSet<_>, _) = (showing.iter().collect(), Vec::new());
         let mut rest = showing.iter();
         for object in both {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use atspi::{Role as Theirs, State};
-use clicker_screen::{Capture, Role, Tree};
+use clicker_screen::{Capture, Flag, Role, Tree};
 
 use super::bus::*;
 use super::daemon;
@@ -72,31 +72,31 @@ pub fn tree(
     let url = branches[0].url(bus);
     let mut notes = Vec::from_iter(bus.late.get().then(|| prune::cut_short(limit)));
     if seen.len() >= MAX_NODES {
-        notes.push(format!("the walk stopped at {MAX_NODES} nodes, so some controls are known by OCR alone"));
+        notes.push(prune::too_many());
     }
     for (branch, searched) in branches.iter_mut().rev().zip(searched) {
-        branch.read_hidden(bus, searched, &mut seen);
+        if searched {
+            branch.order = branch.reader(bus).with_hidden(&branch.root, &branch.order, !capture.popups.is_empty());
+        }
+        branch.read_hidden(bus, &mut seen);
     }
     if notes.is_empty() && bus.late.get() {
         notes.push("there was no time to list all the controls that are off-screen".into());
     }
     let mut found = Vec::new();
     branches.into_iter().for_each(|branch| branch.append_to(&mut found, bus, capture));
+
     Ok(Tree { url, notes, ..prune::prune(&found, capture) })
 }
 
 /// The apps that own these surfaces. No other app is spoken to, so no other can hold the walk up.
 fn apps(bus: &Bus, family: &[&Surface]) -> Vec<App> {
-    let registry = Object::new("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root");
+    let registry = Object::new("org.a11y.atspi.Registry", ROOT);
     let roots = registry.and_then(|registry| bus.children(&registry)).unwrap_or_default();
     let pids = bus.ask::<u32>(roots.iter().map(|root| daemon("GetConnectionUnixProcessID", &root.app)));
     let app = |(root, pid): (&Object, Option<u32>)| {
         let pid = pid.filter(|&pid| family.iter().any(|surface| surface.window.pid == Some(pid)))?;
-        let toolkit = match bus.property::<String>(root.get(APPLICATION, "ToolkitName"))?.as_str() {
-            "Chromium" => Toolkit::Chromium,
-            "GTK" => Toolkit::Gtk4,
-            _ => Toolkit::Other,
-        };
+        let toolkit = Toolkit::of(bus, root)?;
         // Chromium builds its tree only once it is asked something that only a screen reader would ask.
         bus.one::<HashMap<String, String>>(root.call(ACCESSIBLE, "GetAttributes", &()));
         let reader = Reader { bus, toolkit };
@@ -141,10 +141,7 @@ impl Branch {
         can_search
     }
 
-    fn read_hidden(&mut self, bus: &Bus, can_search: bool, seen: &mut HashSet<Object>) {
-        if can_search {
-            self.order = self.reader(bus).with_hidden(&self.root, std::mem::take(&mut self.order));
-        }
+    fn read_hidden(&mut self, bus: &Bus, seen: &mut HashSet<Object>) {
         let hidden = nearest_hidden(&self.order, |object| seen.contains(object), MAX_HIDDEN);
         self.read(bus, hidden.into_iter(), seen);
     }
@@ -174,6 +171,14 @@ impl Branch {
         facts.remove("URI").or_else(|| facts.remove("DocURL")).filter(|url| !url.is_empty())
     }
 
+    /// Chromium counts in scaled units around a page, and in pixels within it.
+    fn fit_of(&self, entry: &Entry) -> Fit {
+        let lineage = std::iter::successors(Some(entry), |child| self.entries.get(child.parent.as_ref()?));
+        let in_page =
+            self.toolkit == Toolkit::Chromium && lineage.take(MAX_NODES).any(|e| e.theirs == Theirs::DocumentWeb);
+        if in_page { Fit::SAME } else { self.fit }
+    }
+
     fn append_to(self, found: &mut Vec<Found>, bus: &Bus, capture: &Capture) {
         // An ancestor that no search named takes its place just before its first descendant.
         let (mut order, mut places) = (Vec::new(), HashMap::new());
@@ -192,15 +197,15 @@ impl Branch {
             node.parent = parent.copied().filter(|_| entry.object != self.root);
             // GTK puts what it has not laid out at the far end of the number line.
             if entry.extents.x > i32::MIN / 2 && entry.extents.y > i32::MIN / 2 {
-                node.bounds = capture.placement.to_pixels(self.fit.apply(entry.extents));
+                node.bounds = capture.placement.to_pixels(self.fit_of(entry).apply(entry.extents));
             }
             // In GTK, an entry that opens a menu is itself called a menu.
             if node.role == Role::Menu && entry.states.has(State::Selectable) && !node.name.is_empty() {
-                node.flags.insert(clicker_screen::Flag::HasPopup);
+                node.flags.insert(Flag::HasPopup);
                 node.role = Role::MenuItem;
             }
             if !entry.states.has(State::Visible) {
-                node.flags.remove(&clicker_screen::Flag::Pressable);
+                node.flags.remove(&Flag::Pressable);
             }
             found.push(Found { node, showing: reader.is_drawn(&entry.states) });
         }
