@@ -137,7 +137,7 @@ impl Rule {
                 let marked = inner.contains(|letter: char| letter.is_ascii_digit() || "!@#$%^&*+".contains(letter));
                 count(u8::is_ascii_alphabetic) > 1 && (marked || inner.len() >= 10 && shape::is_scrambled(inner))
             }
-            Check::Card => written.matches('\n').count() <= 1 && is_card(&value),
+            Check::Card => !is_list_of_numbers(written) && is_card(&value),
             Check::Literal | Check::None => true,
         };
         shaped
@@ -145,6 +145,11 @@ impl Rule {
             && (self.check == Check::None || !BOOK.placeholder.is_match(&value))
             && !(labelled && BOOK.not_a_value.is_match(&value))
     }
+}
+
+/// Numbers in a column, or two side by side, pass for a card too often.
+fn is_list_of_numbers(written: &str) -> bool {
+    written.matches('\n').count() > 1 || written.split_whitespace().map(str::len).eq([8, 8])
 }
 
 /// An issuer's prefix at that issuer's length, with a right check digit.
@@ -157,7 +162,6 @@ fn is_card(value: &str) -> bool {
         14 => matches!(prefix, 3000..=3059 | 3600..=3699 | 3800..=3899),
         15 => matches!(prefix, 3400..=3499 | 3700..=3799),
         16 => matches!(prefix, 2200..=2720 | 3528..=3589 | 4000..=5599 | 6011 | 6200..=6299 | 6440..=6599),
-        19 => matches!(prefix, 4000..=4999 | 6200..=6299),
         _ => false,
     };
     let weighed = digits.iter().rev().enumerate().map(|(place, digit)| digit << (place % 2)).map(|n| n / 10 + n % 10);

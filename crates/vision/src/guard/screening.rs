@@ -20,14 +20,22 @@ struct Text<'a> {
     apart: bool,
 }
 
+impl Text<'_> {
+    fn gap_before(&self, next: &Self) -> char {
+        let (here, next) = (self.bounds, next.bounds);
+        match next.y.saturating_sub(here.bottom()) {
+            _ if self.apart => '\t',
+            _ if next.is_level_with(here) => ' ',
+            gap if gap <= here.height.min(next.height) / 2 => '\n',
+            _ => '\t',
+        }
+    }
+}
+
 /// Teaches `known` the secrets that it finds, in each spelling that they have here.
 pub fn screen(scene: &Scene, readings: &[Reading], codes: &[Code], known: &mut Known) -> Vec<Finding> {
     let texts = texts(scene);
-    let gap = |index: usize| match texts.get(index + 1) {
-        _ if texts[index].apart => '\t',
-        Some(next) if next.bounds.is_level_with(texts[index].bounds) => ' ',
-        _ => '\n',
-    };
+    let gap = |index: usize| texts.get(index + 1).map_or('\t', |next| texts[index].gap_before(next));
     let tree = Layout::of_sequence(texts.iter().enumerate().map(|(index, text)| (text.text, gap(index))));
     let pixels = readings.iter().map(|reading| Layout::of_lines(&reading.lines));
     let layouts: Vec<_> = [tree].into_iter().chain(pixels).collect();

@@ -47,10 +47,16 @@ fn is_pronounceable(segment: &[u8]) -> bool {
         && segment.split(is_vowel).all(|consonants| consonants.len() <= 4)
 }
 
-/// The share of its letters and digits that lie in something like a word.
+/// The share of its letters and digits that lie in something like a word, less a little for each number that
+/// has letters on both sides.
 pub fn wordiness(text: &str) -> f32 {
     let words: usize = segments(text).filter(|s| s.len() >= 3 && is_pronounceable(s)).map(<[u8]>::len).sum();
-    words as f32 / segments(text).map(<[u8]>::len).sum::<usize>().max(1) as f32
+    let kinds: Vec<_> = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).collect();
+    let is_inside = |[before, number, after]: &&[&[u8]; 3]| {
+        number[0].is_ascii_digit() && before[before.len() - 1].is_ascii_alphabetic() && after[0].is_ascii_alphabetic()
+    };
+    let numbers = kinds.array_windows().filter(is_inside).count();
+    words as f32 / segments(text).map(<[u8]>::len).sum::<usize>().max(1) as f32 - 0.1 * numbers as f32
 }
 
 /// One word of a language, give or take punctuation around it.
@@ -61,6 +67,11 @@ pub fn is_word(text: &str) -> bool {
     whole || word.chars().filter(|letter| !letter.is_ascii()).count() * 2 >= word.chars().count()
 }
 
+fn is_caption(text: &str) -> bool {
+    let capitalised = matches!(text.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', _, ..]);
+    capitalised && is_word(text) || ["OK", "Ok", "No", "Go"].contains(&text)
+}
+
 /// Letters, perhaps with digits, in no order that a person would choose.
 pub fn is_scrambled(text: &str) -> bool {
     let letters = text.bytes().filter(u8::is_ascii_alphabetic).count();
@@ -68,9 +79,9 @@ pub fn is_scrambled(text: &str) -> bool {
     letters > 0 && longest >= 4 && !is_word(text) && wordiness(text) < if longest >= 16 { 0.8 } else { 0.6 }
 }
 
-/// The most letters and digits in a row.
+/// The most characters of base64 in a row.
 pub fn longest_stretch(text: &str) -> usize {
-    text.split(|letter: char| !letter.is_ascii_alphanumeric()).map(str::len).max().unwrap_or(0)
+    text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"+/".contains(letter)).map(str::len).max().unwrap_or(0)
 }
 
 /// Where the value that starts at `start` ends. It goes on past spaces and line breaks for as long as what follows
@@ -91,11 +102,12 @@ pub fn end_of_value(text: &str, start: usize, length: usize, stops: &str) -> usi
         }
         count += chunk.len();
         let wrapped = gap.contains('\n');
-        let alone = wrapped && !text[place.end..].starts_with(' ');
+        let solid = longest_stretch(chunk) * 2 > chunk.len() && chunk.contains(char::is_alphanumeric);
         let missing = count - chunk.len() < length && count <= length + 2;
-        let is_tail = longest_stretch(chunk) * 2 > chunk.len() && (!is_word(chunk) || chunk.len() == 1);
-        let completes = missing && (is_tail || wrapped && count + 2 >= length);
-        if is_scrambled(chunk) || completes || alone && is_tail && count - chunk.len() >= 12 {
+        let completes = missing && (!is_word(chunk) || chunk.len() == 1 || wrapped && count + 2 >= length);
+        // What stands alone under a long value is its tail, unless it is written like a button.
+        let alone = wrapped && !text[place.end..].starts_with(' ') && count - chunk.len() >= 12;
+        if is_scrambled(chunk) || solid && (completes || alone && !is_caption(chunk)) {
             end = place.end;
         } else if end != read || chunk.len() > 5 {
             // One short piece that looks like a word is bridged if more of the value follows it.
