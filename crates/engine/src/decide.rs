@@ -112,7 +112,7 @@ impl Engine {
     pub fn preview(&self, perception: &Perception, goal: &str) -> Result<Preview> {
         let state = Context::new(goal, &self.settings)?.state(perception);
         let classifier = self.classifier(Cancel::never())?;
-        let screener = self.guard().screener(perception.observation.clone());
+        let screener = self.screener(perception);
         let (decision, decide_ms) = timed(|| classifier.decide(&state, &screener));
         let decision = decision?;
         let kind = decision.probabilities.kind();

@@ -4,11 +4,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use clicker_models::{Cancel, Classifier, Download, Embedded, Hub};
 use clicker_screen::OcrKind;
-use clicker_vision::guard::Guard;
+use clicker_vision::guard::{Guard, Screener};
 use clicker_vision::ocr::Ocr;
 
-use crate::Result;
 use crate::settings::Settings;
+use crate::{Perception, Result};
 
 /// Cheap to clone; clones share their models.
 #[derive(Clone)]
@@ -39,6 +39,11 @@ impl Engine {
 
     pub fn guard(&self) -> &Guard {
         &self.guard
+    }
+
+    /// The guard for what was seen here, in the spelling that its items have.
+    pub fn screener(&self, seen: &Perception) -> Screener {
+        self.guard.screener_with_reading(seen.observation.clone(), seen.reading.clone())
     }
 
     pub fn embedded(&self) -> Result<Arc<Embedded>> {

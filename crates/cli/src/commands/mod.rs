@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod inspect;
+mod read;
 mod run;
 
 use clap::CommandFactory;
@@ -14,6 +15,8 @@ pub enum Command {
     Run(run::Args),
     /// List the items of the front window or of an image
     Inspect(inspect::Args),
+    /// Screen image files for secrets, then give their pictures, text or a closer look
+    Read(read::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -23,6 +26,7 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args, common),
             Self::Inspect(args) => inspect::run(args, common),
+            Self::Read(args) => read::run(args, common),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Cli::command(), "clicker", &mut script);

@@ -24,6 +24,7 @@ use image::RgbImage;
 pub use self::connection::{Connection, Sendable};
 pub use self::report::{FindResult, ImageReport, ImageStatus, TextLine, TextMatch};
 pub use self::request::{Detail, ReadRequest, Region, Source};
+use crate::Engine;
 
 pub const MAX_FILES: usize = 4;
 
@@ -190,6 +191,22 @@ impl Reader {
         }
         // Another engine may read a secret that the guard's did not.
         Ok(self.guard.text(&ocr.read(image, Content::Photo)?)?.into_inner())
+    }
+}
+
+impl Engine {
+    pub fn reader(&self) -> Reader {
+        Reader::new(self.guard(), self.ocr_source())
+    }
+
+    /// For one model's connection, which may read under `roots` alone.
+    pub fn reader_for_model(&self, roots: &[PathBuf]) -> Result<Connection, Error> {
+        Connection::new(self.guard(), self.ocr_source(), roots)
+    }
+
+    fn ocr_source(&self) -> impl Fn() -> Result<Arc<dyn Ocr>, String> + use<> {
+        let engine = self.clone();
+        move || engine.ocr().map_err(|error| error.to_string())
     }
 }
 

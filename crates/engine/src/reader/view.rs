@@ -41,8 +41,8 @@ pub fn view(
         let [along, down] = results.each_ref().map(|result| result.best.as_ref().map_or(0.0, |best| best.score));
         let result = report.find.insert(results[usize::from(down > along)].clone());
         let Some(best) = &result.best else { return Ok(None) };
-        let margin = (best.bounds.height * 4).clamp(60, 300);
-        area = best.bounds.inflate(3 * margin, margin).intersection(whole).unwrap_or(whole);
+        let margin = (best.bounds.height * 2).clamp(60, 200);
+        area = best.bounds.inflate(2 * margin, margin).intersection(whole).unwrap_or(whole);
     }
     if request.wants_text() {
         let order = if request.detail == Detail::Slide { text::by_blocks } else { text::by_rows };

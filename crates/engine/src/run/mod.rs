@@ -131,7 +131,7 @@ impl<'a> Run<'a> {
 
         let about = About::new(&context.goal, classifier.name(), hands.is_some(), options.min_confidence);
         let folder = RunFolder::create(&engine.settings.home, options.out.as_deref(), about)?;
-        let screener = engine.guard().screener(seen.observation.clone());
+        let screener = engine.screener(&seen);
         Ok(Self {
             engine,
             options,

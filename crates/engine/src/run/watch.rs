@@ -23,7 +23,7 @@ impl Run<'_> {
         let Some(hands) = self.hands else { return Ok(()) };
         let (engine, desktop, goal) = (self.engine.clone(), hands.desktop.clone(), self.context.goal.clone());
         self.seen = Arc::new(self.operator.abortable(move || engine.look(&*desktop, &window, &goal))??);
-        self.screener = self.engine.guard().screener(self.seen.observation.clone());
+        self.screener = self.engine.screener(&self.seen);
         Ok(())
     }
 

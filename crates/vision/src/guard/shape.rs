@@ -81,7 +81,10 @@ pub fn is_scrambled(text: &str) -> bool {
 
 /// The most characters of base64 in a row.
 pub fn longest_stretch(text: &str) -> usize {
-    text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"+/".contains(letter)).map(str::len).max().unwrap_or(0)
+    text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"+/".contains(letter))
+        .map(str::len)
+        .max()
+        .unwrap_or(0)
 }
 
 /// Where the value that starts at `start` ends. It goes on past spaces and line breaks for as long as what follows
