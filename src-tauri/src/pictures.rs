@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 use clicker_screen::{Frame, Size};
+use clicker_vision::picture;
 use image::{ImageFormat, RgbImage};
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -14,6 +15,9 @@ use tauri::http::{Request, Response, StatusCode, header};
 use tauri::{Manager, UriSchemeContext, UriSchemeResponder, Wry};
 
 use crate::problem::{Code, Problem, Result};
+
+/// The long edge of what `?thumbnail` gives.
+const THUMBNAIL: u32 = 240;
 
 /// What the UI's `pictureUrl` and `Picture` take.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
@@ -71,17 +75,18 @@ impl Pictures {
         PictureRef { id: *last_id, size }
     }
 
-    fn bytes(&self, id: u32) -> Option<(ImageFormat, Vec<u8>)> {
+    fn bytes(&self, id: u32, thumbnail: bool) -> Option<(ImageFormat, Vec<u8>)> {
         let source = self.0.lock().sources.get(&id)?.clone();
-        match source {
-            Source::Png(path) => Some((ImageFormat::Png, std::fs::read(path).ok()?)),
-            Source::Frame(frame) => {
-                // It goes no further than this machine's memory, so compressing would only cost time.
-                let mut bytes = Cursor::new(Vec::new());
-                frame.upgrade()?.write_to(&mut bytes, ImageFormat::Bmp).ok()?;
-                Some((ImageFormat::Bmp, bytes.into_inner()))
-            }
-        }
+        let frame = match source {
+            Source::Png(path) if !thumbnail => return Some((ImageFormat::Png, std::fs::read(path).ok()?)),
+            Source::Png(path) => Arc::new(picture::open(&path).ok()?),
+            Source::Frame(frame) => frame.upgrade()?,
+        };
+        let frame = if thumbnail { Arc::new(picture::fit(&frame, THUMBNAIL)) } else { frame };
+        // It goes no further than this machine's memory, so compressing would only cost time.
+        let mut bytes = Cursor::new(Vec::new());
+        frame.write_to(&mut bytes, ImageFormat::Bmp).ok()?;
+        Some((ImageFormat::Bmp, bytes.into_inner()))
     }
 }
 
@@ -90,10 +95,11 @@ pub fn serve(context: UriSchemeContext<'_, Wry>, request: Request<Vec<u8>>, resp
     tauri::async_runtime::spawn_blocking(move || {
         let id = request.uri().path().trim_start_matches('/').parse().ok();
         let response = Response::builder().header(header::CACHE_CONTROL, "no-store");
-        let response = match id.and_then(|id| app.state::<Pictures>().bytes(id)) {
-            Some((format, bytes)) => response.header(header::CONTENT_TYPE, format.to_mime_type()).body(bytes),
-            None => response.status(StatusCode::NOT_FOUND).body(Vec::new()),
-        };
+        let response =
+            match id.and_then(|id| app.state::<Pictures>().bytes(id, request.uri().query() == Some("thumbnail"))) {
+                Some((format, bytes)) => response.header(header::CONTENT_TYPE, format.to_mime_type()).body(bytes),
+                None => response.status(StatusCode::NOT_FOUND).body(Vec::new()),
+            };
         responder.respond(response.expect("the headers are constants"));
     });
 }
@@ -107,8 +113,8 @@ mod tests {
         let pictures = Pictures::default();
         let frame = Arc::new(RgbImage::from_fn(7, 3, |x, y| image::Rgb([x as u8, y as u8, 200])));
         let PictureRef { id, .. } = pictures.frame(&frame);
-        assert_eq!(image::load_from_memory(&pictures.bytes(id).unwrap().1).unwrap().into_rgb8(), *frame);
+        assert_eq!(image::load_from_memory(&pictures.bytes(id, false).unwrap().1).unwrap().into_rgb8(), *frame);
         drop(frame);
-        assert!(pictures.bytes(id).is_none());
+        assert!(pictures.bytes(id, false).is_none());
     }
 }

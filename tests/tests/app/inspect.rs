@@ -32,7 +32,9 @@ fn a_page_is_captured_with_each_source_and_a_goal_clicks_exactly_once() {
     assert!(only_row(&ui, "Join the waiting list").ends_with("button ax+ocr"));
 
     // From the list to the picture and back: the box in the details leads to the raw findings at that pixel.
-    ui.click(ROWS);
+    ui.click(&named("Search"));
+    ui.press(&[Ui::DOWN]);
+    ui.press(&[Ui::DOWN]);
     let place = ui.wait_for("//dt[.='Box']/../dd", " at ");
     let numbers: Vec<i32> = place.split([' ', ',']).filter_map(|part| part.parse().ok()).collect();
     ui.click_pixel(numbers[2] + numbers[0] / 2, numbers[3] + numbers[1] / 2);
@@ -117,4 +119,19 @@ fn no_display_and_an_empty_goal_are_clear_errors() {
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(2) && said.contains(words), "{args:?}: {said}");
     }
+}
+
+#[test]
+fn the_shortcut_captures_from_another_app_and_closing_the_window_ends_the_program() {
+    let desk = Desk::new();
+    let mut app = desk.sandbox.spawn(desk.command(bin("clicker-inspect"))).unwrap();
+    eventually("the app", || (focused_title(&desk) == "Clicker").then_some(()));
+    desk.open(desk.command("zenity").args(["--info", "--title", "Work"]));
+    eventually("the other app", || (focused_title(&desk) == "Work").then_some(()));
+    eventually("the app to come back with its capture", || {
+        desk.run("xdotool", &["key", "ctrl+shift+F9"]);
+        (focused_title(&desk) == "Clicker").then_some(())
+    });
+    desk.run("xdotool", &["getactivewindow", "windowquit"]);
+    assert!(eventually("the program to end", || app.try_wait().unwrap()).success());
 }

@@ -1,5 +1,5 @@
 use clicker_tests::webdriver::{Ui, named, region};
-use clicker_tests::{Desk, Site};
+use clicker_tests::{Answer, Desk, Provider, Site};
 use serde_json::json;
 
 use crate::await_marker;
@@ -52,4 +52,40 @@ fn a_goal_presses_a_button_of_a_gtk_app() {
     ui.click(&named("Run"));
     ui.wait_for(&region("Outcome"), "calls: classifier");
     assert!(dialog.child.wait().unwrap().success(), "zenity says which button was pressed");
+}
+
+#[test]
+fn a_remote_classifier_waits_to_be_asked_and_the_loop_gets_its_answers_from_the_app() {
+    let (desk, site) = (Desk::new(), Site::new());
+    desk.chromium(&site.url("loop/account.html"));
+    let classifier = Provider::start(|asked, _| {
+        let has_reply = asked.body["state"]["user_replies"][0].is_object();
+        let can_delete = has_reply && asked.body["questions"]["item"].to_string().contains("button 'Delete account'");
+        Answer::Json(asked.choose(if can_delete { &["click_item", "'Delete account'"] } else { &["none"] }))
+    });
+    let verdict = json!({"achieved": false, "answer": null, "focus": null, "question": "Which part?"});
+    let writer = Provider::start(move |asked, _| Answer::Json(asked.say(&verdict)));
+    let (classifier_url, writer_url) = (classifier.url(), format!("{}/v1", writer.url()));
+    let settings = [
+        ("TYPESAFE_BASE_URL", classifier_url.as_str()),
+        ("CLICKER_WRITER_BASE_URL", &writer_url),
+        ("CLICKER_WRITER_API", "openai"),
+        ("CLICKER_WRITER_MODEL", "any"),
+    ];
+    let ui = Ui::start_with(&desk, &["tidy up my profile", "--countdown", "0"], &settings);
+    ui.wait_for("//main", "only when you ask");
+    assert!(classifier.asked().is_empty());
+    ui.click(&named("Ask"));
+    ui.wait_for(&region("Decision"), "Nothing here helps");
+
+    let outcome = region("Outcome");
+    ui.click(&named("Run"));
+    ui.wait_for(&outcome, "Which part?");
+    ui.type_in(&named("Reply"), &format!("the last one{}", Ui::ENTER));
+    ui.wait_for(&outcome, "This needs your yes");
+    assert!(site.reports().is_empty());
+    ui.click(&named("Yes, go ahead"));
+    site.wait_for(|report| report == "deleted");
+    ui.click(&named("Decline"));
+    ui.wait_for(&outcome, "questions 2");
 }

@@ -8,6 +8,9 @@ export { commands, events } from "./bindings";
 
 export const pictureUrl = (picture: PictureRef) => convertFileSrc(String(picture.id), "picture");
 
+/** A small copy, scaled well, for strips and lists. */
+export const thumbnailUrl = (picture: PictureRef) => `${pictureUrl(picture)}?thumbnail`;
+
 /** Anything else that was thrown is a fault of ours. */
 export function asProblem(thrown: unknown): Problem {
   const isProblem = typeof thrown === "object" && thrown !== null && "code" in thrown && "message" in thrown;

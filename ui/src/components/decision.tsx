@@ -32,11 +32,19 @@ export function actionName({ kind, item, text }: { kind: Kind; item: Item | null
 /** Below this, heat would not be seen. */
 const FAINTEST = 0.01;
 
+const LABELLED = 3;
+
+/** The likeliest item comes last, and so lies on top. There is no heat where the action is not aimed at an item. */
 export function heatMarks(items: Item[], probabilities: Probabilities): Mark[] {
-  return items.flatMap(({ index, box }) => {
-    const heat = probabilities.item[index] ?? 0;
-    return heat < FAINTEST ? [] : [{ box, heat, tone: "accent" as const, label: `${index} · ${percent(heat)}` }];
-  });
+  if (targetQuestion(pickedKind(probabilities)) !== "item") return [];
+  const warm = ranked(probabilities.item).filter(([, heat]) => heat >= FAINTEST);
+  return warm
+    .flatMap(([option, heat], rank): Mark[] => {
+      const box = numbered(items, option)?.box;
+      const label = rank < LABELLED ? `${option} · ${percent(heat)}` : undefined;
+      return box ? [{ box, heat, label, tone: "accent" }] : [];
+    })
+    .reverse();
 }
 
 export function Confidence({ value, threshold }: { value: number; threshold: number }) {

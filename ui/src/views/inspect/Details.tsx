@@ -88,10 +88,21 @@ function NodeDetails({ node, nodes }: { node: Node; nodes: Node[] }) {
   );
 }
 
+const NEAREST_RULES = 2;
+
 function Pixel({ pixel, item, lines, node, dropped, nodes }: Explanation & { pixel: Point; nodes: Node[] }) {
   const found = nodes[node ?? -1];
   const none = (what: string) => <span className="muted">{what}</span>;
   const named = (role: string, text: string) => (text ? `${words(role)} “${text}”` : words(role));
+  const rules = dropped.map(({ source, role, text, reason }, at) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: these have no identity, and the list is replaced whole
+    <p key={at}>
+      {sentence(reason)}{" "}
+      <span className="muted">
+        ({source}: {named(role, text)})
+      </span>
+    </p>
+  ));
   return (
     <Section title={`Pixel ${pixel.x}, ${pixel.y}`} aside={item === null && "no item here"}>
       <Facts
@@ -104,17 +115,17 @@ function Pixel({ pixel, item, lines, node, dropped, nodes }: Explanation & { pix
           ) : (
             none("No node lies here")
           ),
-          Rules:
-            dropped.length > 0 &&
-            dropped.map(({ source, role, text, reason }, at) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: these have no identity, and the list is replaced whole
-              <p key={at}>
-                {sentence(reason)}{" "}
-                <span className="muted">
-                  ({source}: {named(role, text)})
-                </span>
-              </p>
-            )),
+          Rules: rules.length > 0 && (
+            <>
+              {rules.slice(0, NEAREST_RULES)}
+              {rules.length > NEAREST_RULES && (
+                <details>
+                  <summary className="muted">{rules.length - NEAREST_RULES} more, for what lies around it</summary>
+                  {rules.slice(NEAREST_RULES)}
+                </details>
+              )}
+            </>
+          ),
         }}
       />
     </Section>

@@ -184,7 +184,7 @@ function Timing({ inspection: { timing, reading, scene } }: { inspection: Inspec
             Lines: reading.lines.length,
             Read:
               reading.reread.length > 0
-                ? `${percent(share)} of the screen in ${count(reading.reread.length, "area")}, shaded on the picture. Other lines were remembered.`
+                ? `${percent(share)} of the screen in ${count(reading.reread.length, "area")}, shaded on the picture. Any other line was remembered.`
                 : "Nothing: every line was remembered.",
           }}
         />

@@ -1,4 +1,4 @@
-import { commands, pictureUrl, type Step } from "../../backend";
+import { commands, type Step, thumbnailUrl } from "../../backend";
 import { Meter } from "../../components/bars";
 import { actionName } from "../../components/decision";
 import { List } from "../../components/List";
@@ -31,7 +31,7 @@ function Card({ folder, step }: { folder: string; step: Step }) {
   return (
     <div className="card" title={actionName(step)}>
       <svg className="card-picture" viewBox={picture && `0 0 ${picture.size.width} ${picture.size.height}`} aria-hidden>
-        {picture && <image href={pictureUrl(picture)} {...picture.size} />}
+        {picture && <image href={thumbnailUrl(picture)} {...picture.size} />}
         {picture && target && <rect {...target} />}
       </svg>
       <div className="row small">
