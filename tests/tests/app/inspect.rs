@@ -132,6 +132,19 @@ fn the_shortcut_captures_from_another_app_and_closing_the_window_ends_the_progra
         desk.run("xdotool", &["key", "ctrl+shift+F9"]);
         (focused_title(&desk) == "Clicker").then_some(())
     });
-    desk.run("xdotool", &["getactivewindow", "windowquit"]);
+    desk.run("xdotool", &["key", "alt+F4"]);
     assert!(eventually("the program to end", || app.try_wait().unwrap()).success());
+}
+
+#[test]
+fn when_the_hub_refuses_the_app_reads_with_tesseract_and_says_why() {
+    let (desk, hub) = (Desk::new(), Site::new());
+    desk.open(desk.command("zenity").args(["--info", "--text", "The harbour is closed today"]));
+    let (empty, endpoint) = (desk.folder().display().to_string(), hub.url(""));
+    let no_models = [("CLICKER_MODELS", &*empty), ("HF_HOME", &empty), ("HF_ENDPOINT", &endpoint)];
+    let ui = Ui::start_with(&desk, &["--countdown", "0"], &no_models);
+    ui.click(&named("Capture"));
+    ui.wait_for("//footer", "OCR: tesseract, as a fallback");
+    ui.wait_for("//main//*[@role='status']", "404");
+    ui.wait_for(ROWS, "harbour is closed");
 }

@@ -26,8 +26,8 @@ const PENS: Record<Tone, { colour: string; dash?: number[] }> = {
 };
 
 const LABEL_HEIGHT = 12;
-/** A box lower than this on screen would vanish under its neighbours' labels. */
-const LOWEST_LABELLED = 5;
+/** With less of the pane than this for each, in square pixels, labels would bury the picture. Zooming in brings them back. */
+const ROOM_FOR_A_LABEL = 1000;
 
 export function drawMarks(canvas: HTMLCanvasElement, pane: Size, view: Viewport, marks: readonly Mark[]) {
   canvas.width = pane.width * devicePixelRatio;
@@ -40,7 +40,8 @@ export function drawMarks(canvas: HTMLCanvasElement, pane: Size, view: Viewport,
     .map((mark) => ({ ...mark, box: snap(toPane(view, mark.box)) }))
     .filter(({ box }) => box.x < pane.width && box.y < pane.height && box.x + box.width > 0 && box.y + box.height > 0);
   for (const mark of shown) outline(pen, mark);
-  for (const mark of shown) label(pen, mark);
+  const crowded = shown.length * ROOM_FOR_A_LABEL > pane.width * pane.height;
+  for (const mark of shown) if (!crowded || mark.strong || mark.heat) label(pen, mark);
 }
 
 /** Just outside the box, and between pixels so that a thin line is sharp. */
@@ -74,8 +75,8 @@ function outline(pen: CanvasRenderingContext2D, { box, tone, heat, strong }: Mar
 }
 
 /** To the left of text, where it hides neither that nor the line above; over an icon, whose neighbours are beside it. */
-function label(pen: CanvasRenderingContext2D, { box, tone, label: text, strong }: Mark) {
-  if (!text || (box.height - 3 < LOWEST_LABELLED && !strong)) return;
+function label(pen: CanvasRenderingContext2D, { box, tone, label: text }: Mark) {
+  if (!text) return;
   const width = Math.ceil(pen.measureText(text).width) + 4;
   const isIcon = box.width < 1.4 * box.height;
   const x = Math.max(0, isIcon ? box.x - 0.5 : box.x + 0.5 - width);
