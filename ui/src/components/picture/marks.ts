@@ -74,16 +74,19 @@ function outline(pen: CanvasRenderingContext2D, { box, tone, heat, strong }: Mar
   pen.strokeRect(...edges);
 }
 
-/** To the left of text, where it hides neither that nor the line above; over an icon, whose neighbours are beside it. */
-function label(pen: CanvasRenderingContext2D, { box, tone, label: text }: Mark) {
+/**
+ * To the left of text, where it hides neither that nor the line above. Over an icon, whose neighbours are beside it,
+ * and over heat, which may have a number on its left already.
+ */
+function label(pen: CanvasRenderingContext2D, { box, tone, label: text, heat }: Mark) {
   if (!text) return;
   const width = Math.ceil(pen.measureText(text).width) + 4;
-  const isIcon = box.width < 1.4 * box.height;
-  const x = Math.max(0, isIcon ? box.x - 0.5 : box.x + 0.5 - width);
-  const y = Math.max(0, isIcon ? box.y + 3.5 - LABEL_HEIGHT : box.y - 0.5);
+  const above = !!heat || box.width < 1.4 * box.height;
+  const x = Math.max(0, above ? box.x - 0.5 : box.x + 0.5 - width);
+  const y = Math.max(0, above ? box.y + (heat ? 0.5 : 3.5) - LABEL_HEIGHT : box.y - 0.5);
   pen.fillStyle = PENS[tone].colour;
   pen.beginPath();
-  pen.roundRect(x, y, width, LABEL_HEIGHT, isIcon ? 3 : [3, 0, 0, 3]);
+  pen.roundRect(x, y, width, LABEL_HEIGHT, above ? 3 : [3, 0, 0, 3]);
   pen.fill();
   pen.fillStyle = "#fff";
   pen.fillText(text, x + 2, y + LABEL_HEIGHT - 3);

@@ -60,7 +60,7 @@ function ItemDetails({ item, nodes }: { item: Item; nodes: Node[] }) {
           Role: [words(item.role), ...item.flags].map(words).join(" · "),
           Value: item.value,
           Placeholder: item.placeholder,
-          Facts: item.facts.join("\n"),
+          Facts: item.facts.join(" · "),
           Box: place(item.box),
           "Tree path": node && <Path nodes={nodes} node={node} />,
         }}

@@ -15,6 +15,7 @@ export function Banner() {
   const { hold, summary, notes, steps } = useRun();
   // Those about one screen are shown with their step.
   const general = notes.filter((note) => !steps.some((step) => step.notes.includes(note)));
+  const [answer = "", ...evidence] = summary?.answer.split(/\n+/) ?? [];
   return (
     <section className="column fixed" aria-label="Outcome">
       {general.map((note) => (
@@ -28,7 +29,8 @@ export function Banner() {
           tone={TONES[summary.outcome] ?? "warn"}
           title={`${NAMES[summary.outcome] ?? sentence(words(summary.outcome))}.`}
         >
-          {sentence(summary.answer)}
+          {sentence(answer)}
+          {evidence.length > 0 && <div className="muted">{evidence.join(" · ")}</div>}
           <div className="calls mono muted">{summary.calls_line}</div>
         </Notice>
       )}
