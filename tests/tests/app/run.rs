@@ -21,7 +21,7 @@ fn a_dry_run_and_a_run_stopped_by_the_corner_send_no_input_but_a_step_does() {
     ui.wait_for(&outcome, "Next: Click “Reserve”");
     await_marker(&desk, "in the corner", |at| at == Some((0, 0)));
     desk.move_pointer(0, 0);
-    assert!(ui.wait_for(&outcome, "Stopped.").contains("corner"));
+    assert!(ui.wait_for(&outcome, "Stopped by").contains("corner"));
     await_marker(&desk, "gone", |at| at.is_none());
 
     ui.click(&named("Run"));
@@ -35,7 +35,7 @@ fn a_dry_run_and_a_run_stopped_by_the_corner_send_no_input_but_a_step_does() {
     ui.wait_for("//*[@role='option'][@aria-posinset=2]", "");
     ui.wait_for(&outcome, "Paused.");
     ui.click(&named("Stop"));
-    ui.wait_for(&outcome, "Stopped.");
+    ui.wait_for(&outcome, "Stopped by");
     assert_eq!(site.reports(), [json!({"clicked": "Reserve", "show": "Folk trio"})]);
     ui.click("//*[@role='option'][@aria-posinset=1]");
     ui.click(&named("After"));

@@ -180,7 +180,7 @@ function Timing({ inspection: { timing, reading, scene } }: { inspection: Inspec
         <Facts
           of={{
             Engine: reading.engine,
-            "Chosen since": reading.fallback,
+            Fallback: reading.fallback,
             Lines: reading.lines.length,
             Read:
               reading.reread.length > 0

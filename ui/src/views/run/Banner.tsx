@@ -9,7 +9,9 @@ import type { Hold } from "./follow";
 import { control, useRun } from "./store";
 
 const TONES: Partial<Record<Outcome, NoticeTone>> = { done: "good", dry_run: "accent", failed: "danger" };
-const NAMES: Partial<Record<Outcome, string>> = { none: "Nothing to do", aborted: "Stopped" };
+/** A run that was stopped says so itself, and by what. */
+const titleOf = (outcome: Outcome) =>
+  outcome === "aborted" ? undefined : outcome === "none" ? "Nothing to do." : `${sentence(words(outcome))}.`;
 
 export function Banner() {
   const { hold, summary, notes, steps } = useRun();
@@ -25,10 +27,7 @@ export function Banner() {
       ))}
       {hold && <Held key={hold.data} hold={hold} />}
       {summary && (
-        <Notice
-          tone={TONES[summary.outcome] ?? "warn"}
-          title={`${NAMES[summary.outcome] ?? sentence(words(summary.outcome))}.`}
-        >
+        <Notice tone={TONES[summary.outcome] ?? "warn"} title={titleOf(summary.outcome)}>
           {sentence(answer)}
           {evidence.length > 0 && <div className="muted">{evidence.join(" · ")}</div>}
           <div className="calls mono muted">{summary.calls_line}</div>
