@@ -21,6 +21,7 @@ fn a_page_gives_its_controls_with_names_values_and_states() {
     assert_eq!(seen.find(Role::TextField, "Name").attribute("placeholder"), Some("Full name"));
     assert!(seen.find(Role::Checkbox, "Remind me").is(Flag::Checked));
     assert!(seen.find(Role::Button, "Undo").is(Flag::Disabled));
+    assert!(seen.find(Role::Tab, "Controls").is(Flag::Selected));
     assert!(seen.find(Role::ListItem, "Monday").is(Flag::Multiselect));
 
     let secret = seen.find(Role::PasswordField, "Secret");
@@ -59,6 +60,22 @@ fn an_open_select_shows_its_entries_where_they_are_and_stays_open_for_the_click(
     desk.gate().send(&window, &click(seen.centre())).unwrap();
     assert_eq!(site.wait_for(|_| true), json!({"size": "Large"}));
     assert!(seen.find(Role::MenuItem, "Size 25").is(Flag::Offscreen), "it is scrolled out of the list");
+}
+
+#[test]
+fn a_walk_stops_at_4000_nodes_and_says_so() {
+    let desk = Desk::new();
+    let page = format!(
+        "<title>Crowd</title><style>button {{ all: unset; float: left; width: 9px; height: 9px }}</style>{}",
+        "<button></button>".repeat(4100)
+    );
+    std::fs::write(desk.folder().join("crowd.html"), page).unwrap();
+    let window = desk.chromium(&format!("file://{}/crowd.html", desk.folder().display()));
+    let tree = eventually("the note", || {
+        let tree = desk.desktop.tree(&desk.desktop.capture(&window).ok()?);
+        tree.notes.iter().any(|note| note.contains("4000 nodes")).then_some(tree)
+    });
+    assert!((3900..=4000).contains(&tree.nodes.len()));
 }
 
 #[test]

@@ -74,7 +74,7 @@ pub(crate) fn confine(command: &mut Command, folder: &Path) {
         ("GSETTINGS_BACKEND", "memory"),
         ("GNOME_ACCESSIBILITY", "1"),
     ];
-    const UNSET: [&str; 14] = [
+    const UNSET: [&str; 13] = [
         "AT_SPI_BUS_ADDRESS",
         "CHROME_CONFIG_HOME",
         "CHROME_USER_DATA_DIR",
@@ -83,8 +83,6 @@ pub(crate) fn confine(command: &mut Command, folder: &Path) {
         "MOZ_ENABLE_WAYLAND",
         "NO_AT_BRIDGE",
         "QT_IM_MODULE",
-        // With this set, Qt 5 misses a bus that is already running.
-        "QT_LINUX_ACCESSIBILITY_ALWAYS_ON",
         "SESSION_MANAGER",
         "WAYLAND_DISPLAY",
         "WINDOWID",

@@ -128,9 +128,20 @@ impl Servers {
 }
 
 fn enable_accessibility(bus: &str) -> zbus::Result<()> {
-    let bus = zbus::blocking::connection::Builder::address(bus)?.method_timeout(PATIENCE).build()?;
+    let connect = |bus: &str| zbus::blocking::connection::Builder::address(bus)?.method_timeout(PATIENCE).build();
+    let (bus, launcher) = (connect(bus)?, Some("org.a11y.Bus"));
     let setting = ("org.a11y.Status", "IsEnabled", zbus::zvariant::Value::from(true));
-    bus.call_method(Some("org.a11y.Bus"), "/org/a11y/bus", Some("org.freedesktop.DBus.Properties"), "Set", &setting)?;
+    bus.call_method(launcher, "/org/a11y/bus", Some("org.freedesktop.DBus.Properties"), "Set", &setting)?;
+    // Any call starts the registry, which Qt 5 only joins if it is running already.
+    let address: String =
+        bus.call_method(launcher, "/org/a11y/bus", launcher, "GetAddress", &())?.body().deserialize()?;
+    connect(&address)?.call_method(
+        Some("org.a11y.atspi.Registry"),
+        "/",
+        Some("org.freedesktop.DBus.Peer"),
+        "Ping",
+        &(),
+    )?;
     Ok(())
 }
 

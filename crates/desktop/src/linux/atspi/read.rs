@@ -34,9 +34,13 @@ impl Toolkit {
         })
     }
 
-    /// GTK 4 calls a nameless widget after its class.
-    fn is_real_name(self, name: &str) -> bool {
-        self != Self::Gtk4 || name.contains(' ') || !(name.starts_with("Gtk") || name.starts_with("Adw"))
+    /// GTK 4 calls a nameless widget after its class, and Chromium adds an ever-changing figure to a tab's title.
+    fn real_name(self, role: Role, name: &str) -> &str {
+        match (self, role) {
+            (Self::Gtk4, _) if !name.contains(' ') && (name.starts_with("Gtk") || name.starts_with("Adw")) => "",
+            (Self::Chromium, Role::Tab) => name.rsplit_once(" - Memory usage - ").map_or(name, |(title, _)| title),
+            _ => name,
+        }
     }
 }
 
@@ -113,11 +117,7 @@ impl Reader<'_> {
         fill(
             &mut entries,
             |all| bus.properties(all.iter().map(|e| e.object.get(ACCESSIBLE, "Name"))),
-            |e, name: String| {
-                if self.toolkit.is_real_name(&name) {
-                    e.node.name = plain(&name);
-                }
-            },
+            |e, name: String| e.node.name = plain(self.toolkit.real_name(e.node.role, &name)),
         );
         fill(
             &mut entries,
