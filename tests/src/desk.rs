@@ -109,12 +109,18 @@ impl Desk {
         String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
+    /// Starts a program in the background. It ends with the desk.
+    #[track_caller]
+    pub fn start(&self, command: &mut Command) -> std::process::Child {
+        self.sandbox.spawn(command.stdout(Stdio::null()).stderr(Stdio::null())).expect("it starts")
+    }
+
     /// Starts a program and waits for a new window.
     #[track_caller]
     pub fn open(&self, command: &mut Command) -> App {
         let windows = || self.desktop.windows().expect("windows are listed");
         let known: Vec<_> = windows().iter().map(|window| window.id).collect();
-        let child = self.sandbox.spawn(command.stdout(Stdio::null()).stderr(Stdio::null())).expect("it starts");
+        let child = self.start(command);
         App { child, window: eventually("a new window", || windows().into_iter().find(|w| !known.contains(&w.id))) }
     }
 

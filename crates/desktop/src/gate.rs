@@ -155,7 +155,7 @@ impl Gate {
                 None if focused || (!points.is_empty() && (menu_open || late)) => return Ok(()),
                 None if late => return Err(Error::FocusLost),
                 Some((_, cover)) if late => return Err(covered_by(cover)),
-                _ if !activated && !(menu_open && focused) => {
+                _ if !(activated || menu_open && focused) => {
                     hands.activate(window)?;
                     activated = true;
                 }

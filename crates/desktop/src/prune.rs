@@ -127,7 +127,9 @@ fn popup_of(node: &Node, parent: Option<&Node>, popups: &[Rect]) -> Option<usize
     let starts = |popup: Rect| match parent {
         None => popup.share_in(node.bounds) > 0.7 && node.bounds.share_in(popup) > 0.5,
         Some(parent) => {
-            let fills = popup.share_in(node.bounds) > 0.5 && parent.bounds.share_in(popup) < 0.9;
+            // A dropdown's list may open right over it.
+            let breaks_out = parent.role == Role::Dropdown || parent.bounds.share_in(popup) < 0.9;
+            let fills = breaks_out && popup.share_in(node.bounds) > 0.5;
             let floats = matches!(node.role, Role::Menu | Role::List | Role::Dialog | Role::Window | Role::Tooltip);
             (is_entry && popup.contains(node.bounds.centre())) || (floats && fills && node.bounds.share_in(popup) > 0.9)
         }

@@ -50,9 +50,8 @@ fn clickers_own_window_is_asked_to_step_aside_for_a_click() {
     let window = form(&desk).window;
     let at = control(&desk, &window, "Target").centre();
     let place = format!("20x8+{}+{}", at.x - 40, at.y - 40);
-    desk.sandbox
-        .spawn(desk.command("xterm").args(["-class", "Clicker-inspect", "-T", "marker", "-geometry", &place]))
-        .unwrap();
+    let mut own =
+        desk.start(desk.command("xterm").args(["-class", "Clicker-inspect", "-T", "marker", "-geometry", &place]));
     let marker = desk.run("xdotool", &["search", "--sync", "--onlyvisible", "--name", "marker"]).trim().to_owned();
     desk.run("wmctrl", &["-ir", &marker, "-b", "add,above"]);
     assert_eq!(desk.desktop.windows().unwrap().len(), 1);
@@ -66,6 +65,7 @@ fn clickers_own_window_is_asked_to_step_aside_for_a_click() {
     gate.send(&window, &click(at)).unwrap();
     desk.window("Pressed");
     assert!(asked.get().unwrap().contains(at));
+    own.kill().and_then(|()| own.wait()).unwrap();
 }
 
 #[test]

@@ -29,12 +29,10 @@ fn a_dropped_sandbox_leaves_no_process_and_no_file() {
 
 pub fn own_as_another_process(file: &str) {
     let sandbox = Sandbox::start(Size { width: 300, height: 200 }).unwrap();
-    sandbox.spawn(sandbox.command("xterm")).unwrap();
+    let mut terminal = sandbox.spawn(sandbox.command("xterm")).unwrap();
     assert_eq!(Address::of_sandbox(None).unwrap().name(), Some(sandbox.name()));
     fs::write(file, format!("{}\n", sandbox.folder().display())).unwrap();
-    loop {
-        std::thread::park();
-    }
+    terminal.wait().unwrap();
 }
 
 #[test]

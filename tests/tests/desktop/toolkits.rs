@@ -3,7 +3,7 @@
 use clicker_screen::{Flag, Role, Window};
 use clicker_tests::{Desk, Site, eventually};
 
-use crate::{Seen, click, control, form_command};
+use crate::{Seen, click, control, form_command, look_for};
 
 /// Moves the window to a second monitor, and clicks its green button there.
 fn press_target(desk: &Desk, window: &Window) -> Seen {
@@ -32,6 +32,17 @@ fn form_at(toolkit: &str, variable: &str, scales: &[&str]) {
         let seen = press_target(&desk, &window);
         assert!(seen.tree.nodes.iter().all(|node| node.name != "Large"), "the dropdown is closed");
         desk.window("Pressed");
+
+        // GTK 4 draws its lists in a way that the tree does not place.
+        if toolkit != "gtk4" {
+            let dropdown =
+                look_for(&desk, &window, |node| node.role == Role::Dropdown && node.value.as_deref() == Some("Medium"));
+            desk.gate().send(&window, &click(dropdown.centre())).unwrap();
+            let large = look_for(&desk, &window, |node| {
+                node.name == "Large" && !node.is(Flag::Offscreen) && !node.is(Flag::Covered)
+            });
+            assert!(large.capture.popups[0].contains(large.node.bounds.centre()));
+        }
     }
 }
 

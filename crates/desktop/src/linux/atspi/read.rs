@@ -92,9 +92,10 @@ impl Reader<'_> {
         let bus = self.bus;
         let roles = bus.ask::<u32>(objects.iter().map(|object| object.call(ACCESSIBLE, "GetRole", &())));
         let states = bus.ask::<States>(objects.iter().map(|object| object.call(ACCESSIBLE, "GetState", &())));
-        let parents = bus.properties(objects.iter().map(|object| object.get(ACCESSIBLE, "Parent")));
-        let entry = |(((object, role), states), parent): (((&Object, Option<u32>), Option<States>), _)| {
-            let (theirs, states) = (Theirs::try_from(role?).unwrap_or(Theirs::Unknown), states?);
+        let parents = bus.properties::<Object>(objects.iter().map(|object| object.get(ACCESSIBLE, "Parent")));
+        let entry = |(index, object): (usize, &Object)| {
+            let theirs = Theirs::try_from(roles[index]?).unwrap_or(Theirs::Unknown);
+            let (states, parent) = (states[index].clone()?, parents[index].clone());
             let role = words::role(theirs, &states);
             let node = Node { role, flags: words::flags(role, &states), handle: object.handle(), ..Node::default() };
             Some(Entry {
@@ -107,7 +108,7 @@ impl Reader<'_> {
                 interfaces: None,
             })
         };
-        objects.iter().zip(roles).zip(states).zip(parents).filter_map(entry).collect()
+        objects.iter().enumerate().filter_map(entry).collect()
     }
 
     /// The outline, with names and boxes.
