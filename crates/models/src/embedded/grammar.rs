@@ -86,6 +86,9 @@ fn without_fillers(mut tokens: &[Token]) -> &[Token] {
 /// The verb that the tokens start with: a known one, or any word with an object after it.
 fn verb(tokens: &[Token]) -> Option<(Verb, usize)> {
     let first = tokens.first()?;
+    if tokens.get(1).is_some_and(|next| next.is("> -> →")) {
+        return None;
+    }
     let has_object = tokens.get(1).is_some_and(|next| next.is("the it them my this") && !next.bound);
     let plain = ![FILLERS, PREPOSITIONS, DETERMINERS, NEGATIONS, EXCEPTIONS, IDLE, "all both"]
         .iter()

@@ -46,7 +46,7 @@ pub struct Place {
     pub strict: bool,
 }
 
-/// A part of a label, in lower case.
+/// A part of a label, in any case.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Pattern {
     Starts(String),
@@ -58,9 +58,9 @@ impl Pattern {
     pub fn fits(&self, label: &str) -> bool {
         let label = label.to_lowercase();
         match self {
-            Self::Starts(part) => label.starts_with(part),
-            Self::Ends(part) => label.ends_with(part),
-            Self::Contains(part) => label.contains(part),
+            Self::Starts(part) => label.starts_with(&part.to_lowercase()),
+            Self::Ends(part) => label.ends_with(&part.to_lowercase()),
+            Self::Contains(part) => label.contains(&part.to_lowercase()),
         }
     }
 }
@@ -72,6 +72,8 @@ pub struct Target {
     pub names: Vec<Words>,
     /// The label, where the goal spells it out.
     pub spelling: Option<String>,
+    /// That spelling is in quotes, so a near miss is the last resort.
+    pub quoted: bool,
     /// The names are only a hint, and another label will do.
     pub loose: bool,
     /// What it is to do, where the goal says that instead of which gesture to make.
@@ -104,6 +106,7 @@ impl Target {
                 target.name(&whole);
             }
             target.spelling = literal.filter(|literal| *literal == name);
+ target.quoted = phrase.is_quoted();
         } else if phrase.core.iter().any(|noun| noun.is("section panel")) {
             target.shape = target.shape.or(Some(Shape::Fold));
         } else if target.shape.is_none() && target.rank.is_none() {
@@ -129,7 +132,7 @@ impl Target {
                     b'c' => Pattern::Contains,
                     _ => Pattern::Starts,
                 };
-                self.patterns.push(pattern(name.to_lowercase()));
+                self.patterns.push(pattern(name));
                 self.names.retain(|name| !name.is_vague());
             } else if has(EXCEPTIONS, &phrase.link) {
                 self.except.push(Words::new(&name));

@@ -30,7 +30,7 @@ pub const COMMITS: [&str; 6] = ["submit", "ok", "apply", "save", "confirm", "don
 /// Labels that bring more of the same into view.
 pub const PAGERS: &str = "next > › » → older more next_page load_more show_more see_more view_more read_more";
 /// Labels of controls that hold further controls.
-pub const DRAWERS: &str = "menu more options advanced details settings preferences actions overflow ⋮ … ☰";
+pub const DRAWERS: &str = "menu main more options advanced details actions overflow ⋮ … ☰";
 pub const FAILURES: &str = "error invalid failed incorrect wrong required cannot unable denied";
 /// Deeds that are hard to take back.
 pub const GRAVE: &str = "delete remove trash erase discard buy purchase pay";

@@ -68,11 +68,12 @@ impl Offer<'_> {
             (Act::Commit, _) => self.moves.push(Move::plain(Kind::PressEnter, Feature::Commit)),
             (act, Some((target, fits))) if !act.is_implied() => {
                 self.leads(target, &fits);
+                let is_unseen = target.quoted && target.spelling.is_some() && fits.iter().all(|fit| fit.name < 1.0);
                 if let Some((kind, aim, related)) = explore::next(act, target, &fits, since, scene) {
                     self.moves.push(Move {
                         kind,
                         aim,
-                        features: Vector::of(Feature::Explore).with(Feature::Related, related),
+                        features: Vector::of(Feature::Explore).with(Feature::Related, related).with(Feature::Unseen, is_unseen && kind != Kind::ScrollDown),
                     });
                 }
             }
@@ -84,6 +85,11 @@ impl Offer<'_> {
     fn pointings(&mut self, target: &Target) -> Vec<Fit> {
         let Self { scene, intent, progress: Progress { since, .. }, .. } = *self;
         let fits = scene.fits(target, since);
+        let mut likenesses: Vec<_> = fits.iter().map(Fit::likeness).collect();
+        likenesses.sort_by(|a, b| b.total_cmp(a));
+        let second = likenesses.get(1).copied().unwrap_or(0.0).max(0.4);
+        // The button that brought a form up is not the one that finishes it.
+        let since = if intent.act.is_implied() { &scene.state.history[scene.state.history.len().saturating_sub(6)..] } else { since };
         for (at, (seen, fit)) in scene.seen.iter().zip(&fits).enumerate() {
             let is_file =
                 scene.state.url.is_none() && matches!(seen.item.role, Role::Cell | Role::Image | Role::Canvas);
@@ -103,7 +109,7 @@ impl Offer<'_> {
                 && scene.seen.iter().zip(&fits).any(is_twin);
             let features = describe(target, seen, fit, since)
                 .with(Feature::Needless, is_needless || intent.entry.is_some() && seen.item.role.holds_value())
-                .with(Feature::Twin, is_twin);
+                .with(Feature::Margin, (fit.likeness() - second).max(0.0)).with(Feature::Twin, is_twin);
             self.moves.push(Move { kind, aim: Aim::Item(at), features });
         }
         for (at, site) in scene.state.sites.iter().enumerate().filter(|_| intent.act == Act::Open) {
@@ -122,10 +128,12 @@ impl Offer<'_> {
             &Target { shape: field.shape.or(Some(super::lexicon::Shape::Field)), ..field.clone() },
             progress.since,
         );
+        // A writer or the user may know what the goal and the screen do not say.
+        let is_known = text.is_some() || !scene.state.replies.is_empty() || scene.state.focus.is_some();
         let others = progress.intents[progress.met + 1..].iter().filter_map(|other| other.entry.as_ref());
         let others: Vec<_> = others.map(|other| &other.field).filter(|other| !other.names.is_empty()).collect();
         for (at, (seen, fit)) in
-            scene.seen.iter().zip(&fits).enumerate().filter(|(_, (seen, _))| seen.item.takes_text())
+            scene.seen.iter().zip(&fits).enumerate().filter(|(_, (seen, _))| seen.item.takes_text() && is_known)
         {
             let is_focused = seen.item.is(Flag::Focused);
             let kind = match text.as_deref() {

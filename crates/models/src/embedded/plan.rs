@@ -85,6 +85,7 @@ impl Plan<'_> {
             Some(Verb::Switch(on)) => self.each(clause, |_, o| vec![Intent::new(Act::Switch(on), aim(clause, o))]),
             Some(Verb::Choose) => self.each(clause, |_, object| vec![choose(clause, object)]),
             Some(Verb::Write) => self.each(clause, Self::write),
+            Some(Verb::Do) if clause.said == "copy" && clause.phrases.iter().any(|p| p.link == "into") => self.each(clause, Self::write),
             Some(Verb::Set) if clause.phrases.len() > 1 && !Words::new(&clause.phrases[0].name()).is_vague() => {
                 self.each(clause, |plan, object| plan.set(clause, object));
             }
@@ -100,6 +101,10 @@ impl Plan<'_> {
             if !is_nothing {
                 self.intents.extend(intents(self, &object));
             }
+        }
+        // After typing, "it" is the document or the form.
+        if clause.verb == Some(Verb::Write) {
+            self.topic.clear();
         }
     }
 
@@ -214,7 +219,7 @@ impl Plan<'_> {
 }
 
 fn completed(write: Intent) -> Vec<Intent> {
-    let patterns = write.text().map(|text| vec![Pattern::Contains(text.to_lowercase())]);
+    let patterns = write.text().map(|text| vec![Pattern::Contains(text.to_owned())]);
     let completion = patterns.map(|patterns| Target { patterns, shape: Some(Shape::CHOICE), ..Default::default() });
     [write].into_iter().chain(completion.map(|target| Intent::new(Act::Complete, target))).collect()
 }

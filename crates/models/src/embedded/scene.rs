@@ -4,7 +4,7 @@ use clicker_screen::{Flag, Item, Past, Role, State};
 
 use super::encoder::Encoder;
 use super::intent::{Place, Target};
-use super::lexicon::{self, PAGERS, Shape, Verb, has};
+use super::lexicon::{GRAVE, PAGERS, Shape, has};
 use super::rank;
 use super::words::Words;
 
@@ -71,6 +71,8 @@ impl<'a> Seen<'a> {
     pub fn is_place(&self, place: &Place) -> f64 {
         let shaped = place.shape.map(|shape| shape.fits(self.item));
         match shaped {
+            // "Create account" is no way to the account.
+            _ if self.item.role.is_control() && self.label.is_deed() && self.label.share_in(&place.words) < 0.8 => 0.0,
             Some(fits) if place.words.is_empty() => 0.8 * f64::from(fits),
             _ => place.words.likeness(&self.label) * if shaped == Some(false) { 0.8 } else { 1.0 },
         }
@@ -125,7 +127,7 @@ impl<'a> Scene<'a> {
 
     /// Nearness in meaning, on the scale of [`Words::likeness`].
     pub fn meaning(&self, a: &Words, b: &Words) -> f64 {
-        self.encoder.map_or(0.0, |encoder| ((encoder.similarity(a, b) - 0.1) * 1.35).clamp(0.0, 0.9))
+        self.encoder.map_or(0.0, |encoder| (encoder.similarity(a, b) * 1.5 - 0.05).clamp(0.0, 0.86))
     }
 
     /// Whether the run has been to the place, or is there.
@@ -175,26 +177,22 @@ impl<'a> Scene<'a> {
     }
 
     fn place(&self, target: &Target, fits: &mut [Fit]) {
-        let has_twins = fits.iter().filter(|fit| fit.name >= SURE).count() > 1;
-        for place in &target.places {
-            let reached = self.has_reached(place);
-            let leads: Vec<_> = self.seen.iter().map(|seen| if reached { 0.0 } else { seen.is_place(place) }).collect();
-            let is_elsewhere = self.seen.iter().zip(&leads).any(|(seen, &lead)| lead >= LIKE && seen.is_operable());
-            for ((fit, seen), lead) in fits.iter_mut().zip(&self.seen).zip(leads) {
-                fit.lead = fit.lead.max(lead);
-                if fit.likeness() < LIKE / 2.0 || place.words.is_empty() {
-                    continue;
-                }
-                let share = seen.lies_in(place);
-                fit.place += share / target.places.len() as f64;
-                // Doing a thing to the wrong object does harm, while a label that is there only once is rarely wrong.
-                let verb = seen.label.iter().next().and_then(lexicon::verb);
-                let acts = target.deed.is_some() || matches!(verb, Some(Verb::Do | Verb::Form));
-                let is_grave = seen.label.mentions(lexicon::GRAVE);
-                let matters =
-                    if place.strict { acts || has_twins } else { acts && (has_twins || is_elsewhere || is_grave) };
-                fit.astray |= matters && !reached && share < if place.strict { 0.75 } else { 0.45 };
-            }
+        let has_twins = fits.iter().filter(|fit| fit.name >= LIKE).count() > 1;
+        let open: Vec<_> = target.places.iter().filter(|place| !self.has_reached(place)).collect();
+        for (fit, seen) in fits.iter_mut().zip(&self.seen) {
+            fit.lead = open.iter().map(|place| seen.is_place(place)).fold(0.0, f64::max);
+        }
+        let is_elsewhere = self.seen.iter().zip(&*fits).any(|(seen, fit)| fit.lead >= LIKE && seen.is_operable());
+        let places: Vec<_> = target.places.iter().filter(|place| !place.words.is_empty()).collect();
+        for (fit, seen) in fits.iter_mut().zip(&self.seen).filter(|(fit, _)| fit.likeness() > LIKE / 2.0) {
+            fit.place = places.iter().map(|place| seen.lies_in(place) / places.len() as f64).sum();
+            // Doing a thing to the wrong object does harm, while a label that is there only once is rarely wrong.
+            let acts = target.deed.is_some() || seen.label.is_deed();
+            let is_in = |place: &&Place, least: f64| !open.contains(place) || seen.lies_in(place) >= least;
+            let lacks_name = (acts || has_twins) && places.iter().any(|place| place.strict && !is_in(place, 0.75));
+            // Of "a ticket for the jazz night", the row need only say a part.
+            let lacks_all = target.rank.is_none() && !places.is_empty() && !places.iter().any(|place| is_in(place, 0.45));
+            fit.astray = lacks_name || lacks_all && acts && (has_twins || is_elsewhere || seen.label.mentions(GRAVE));
         }
     }
 }
@@ -226,8 +224,10 @@ fn by_words(target: &Target, seen: &Seen) -> Fit {
 
 fn is_contrary(target: &Target, seen: &Seen) -> bool {
     // A box labelled "Show hidden files" is also the way to hide them.
+    let is_other_deed = seen.label.is_deed() && target.deed.as_ref().is_some_and(|deed| deed.share_in(&seen.label) < 0.5)
+        && seen.label.share_in(&target.said) < 0.6 && seen.label.len() > 1;
     let both_ways = seen.is_switch() && seen.item.role != Role::Radio && seen.label.mentions("show enable");
-    !target.names.is_empty() && !both_ways && !seen.item.takes_text() && target.said.is_contradicted_by(&seen.label)
+    !target.names.is_empty() && !both_ways && !seen.item.takes_text() && (target.said.is_contradicted_by(&seen.label) || is_other_deed)
 }
 
 /// Whether it is what a deed is done to, and not what does it.

@@ -58,9 +58,7 @@ impl Word {
             0.85
         } else if shorter < 4 || a.as_bytes()[0] != b.as_bytes()[0] || !spelt() {
             0.0
-        } else if a.len().max(b.len()) > 4 && a.len().abs_diff(b.len()) <= slips && strsim::osa_distance(a, b) <= slips
-        {
-            0.8
+        } else if a.len().max(b.len()) > 4 && a.len().abs_diff(b.len()) <= slips && strsim::osa_distance(a, b) <= slips { 0.85
         } else if a.starts_with(b) || b.starts_with(a) {
             0.6
         } else {
@@ -115,6 +113,11 @@ impl Words {
         self.words.iter().all(|word| word.weight <= SORT_WEIGHT)
     }
 
+    /// Whether it starts with a verb that does something, as "Delete all" does.
+    pub fn is_deed(&self) -> bool {
+        matches!(self.iter().next().and_then(lexicon::verb), Some(Verb::Do | Verb::Form))
+    }
+
     pub fn mentions(&self, list: &str) -> bool {
         self.words.iter().any(|word| lexicon::has(list, &word.text))
     }
@@ -160,7 +163,8 @@ impl Words {
         let number = |word: &str| word.bytes().all(|c| c.is_ascii_digit());
         let clash = |a: &String| shown.iter().any(|b| opposed(a, b) || opposed(b, a) || number(a) && number(b));
         let deed = |word: &Word| shown.contains(&word.text) && matches!(lexicon::verb(&word.text), Some(Verb::Do));
-        said.iter().any(clash) || label.words.first().is_some_and(deed)
+        let shares_verb = self.words.first().is_some_and(|verb| !said.contains(&verb.text) && self.is_deed());
+        said.iter().any(clash) || label.len() > 1 && label.words.first().is_some_and(deed) && !shares_verb
     }
 }
 
