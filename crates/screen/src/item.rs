@@ -67,8 +67,9 @@ impl Item {
         self.flags.contains(&flag)
     }
 
+    /// Whether `type_text` can give it a value. A slider takes a number.
     pub fn takes_text(&self) -> bool {
-        (self.is(Flag::Editable) || self.role == Role::PasswordField) && !self.is(Flag::Disabled)
+        (self.is(Flag::Editable) || matches!(self.role, Role::PasswordField | Role::Slider)) && !self.is(Flag::Disabled)
     }
 
     /// `button 'Buy'`

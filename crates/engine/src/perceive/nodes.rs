@@ -40,6 +40,11 @@ pub fn drafts(scene: &Scene) -> Drafts {
 
 fn item_of(at: usize, node: &Node) -> Item {
     let value = node.value.as_deref().filter(|_| node.role != Role::PasswordField);
+    let mut flags = node.flags.clone();
+    // A page that listens for clicks anywhere does not make all its text a control.
+    if matches!(node.attribute("tag"), Some("body" | "html")) {
+        flags.remove(&Flag::Pressable);
+    }
     Item {
         source: Source::Ax,
         role: node.role,
@@ -47,7 +52,7 @@ fn item_of(at: usize, node: &Node) -> Item {
         bounds: node.bounds,
         value: value.map(|value| shorten(value, MAX_TEXT)),
         placeholder: node.attribute("placeholder").map(tidy),
-        flags: node.flags.clone(),
+        flags,
         node: Some(at as u32),
         ..Item::default()
     }
@@ -93,6 +98,12 @@ fn absorb(drafts: &mut Drafts, outer: usize, inside: &[usize]) {
         let inner = &drafts.all[at].item;
         let says = squash(&inner.text);
         let is_part = match inner.role {
+            _ if item.role == Role::Dropdown
+                && inner.bounds.share_in(item.bounds) > 0.9
+                && !item.is(Flag::Expanded) =>
+            {
+                true
+            }
             // The choices of an open dropdown and the entries of a submenu are things of their own.
             Role::ListItem | Role::MenuItem | Role::TreeItem if item.role != Role::Link => false,
             role if role.is_control() => says == name || (says.is_empty() && item.role == Role::Dropdown),

@@ -7,7 +7,7 @@ use clicker_desktop::{Button, Input};
 use clicker_screen::{Flag, Item, Kind, Point, Rect, Role, State};
 use regex::Regex;
 
-use super::Step;
+use super::{Step, stepper};
 use crate::hands::Hands;
 use crate::text::tidy;
 use crate::{Perception, Result};
@@ -39,6 +39,9 @@ pub fn perform(hands: &Hands, seen: &Perception, state: &State, step: &Step) -> 
             send(Input::Reveal(node.handle.clone()))?;
             send(Input::Press(node.handle.clone()))?;
         }
+        (Kind::TypeText, Some(Item { role: Role::Slider, .. }), Some(node), Some(text)) => {
+            return stepper::step_to(hands, window, &node.handle, text);
+        }
         (Kind::TypeText | Kind::TypeEmail, Some(field), Some(node), Some(text)) => {
             // A document is added to, never replaced. In a one-line field a line break would submit the form.
             let is_document = field.is(Flag::Multiline);
@@ -47,7 +50,10 @@ pub fn perform(hands: &Hands, seen: &Perception, state: &State, step: &Step) -> 
                 hands.press(window, "mod+a")?;
             }
             send(Input::Type(text.clone()))?;
-            return read_back(hands, &node.handle, &text);
+            return match read_back(hands, &node.handle, &text)? {
+                Some(_) if field.role == Role::SpinButton => stepper::step_to(hands, window, &node.handle, &text),
+                problem => Ok(problem),
+            };
         }
         (Kind::PressEnter, ..) => hands.press(window, "enter")?,
         (Kind::PressEscape, ..) => hands.press(window, "escape")?,

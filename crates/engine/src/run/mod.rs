@@ -9,6 +9,7 @@ mod operator;
 mod progress;
 mod record;
 mod risk;
+mod stepper;
 mod watch;
 
 use std::collections::HashSet;
