@@ -3,7 +3,7 @@
 use clicker_screen::{Flag, Item, Kind, Past, Role};
 
 use super::intent::{Act, Target};
-use super::lexicon::{DRAWERS, MENUS, Rank, has};
+use super::lexicon::{DRAWERS, MENUS, Rank, TWISTIES, has};
 use super::options::Aim;
 use super::progress::was_tried;
 use super::scene::{Fit, MAX_EMBEDDED, Scene, Seen};
@@ -11,7 +11,9 @@ use super::words::Words;
 
 /// Whether a click on it shows more and changes nothing.
 pub fn reveals(item: &Item) -> bool {
-    let opens = item.is(Flag::Expandable) || item.is(Flag::HasPopup);
+    let is_twisty =
+        || item.is(Flag::Pressable) && item.text.split(' ').take(3).any(|word| has(TWISTIES, &word.to_lowercase()));
+    let opens = item.is(Flag::Expandable) || item.is(Flag::HasPopup) || is_twisty();
     !item.takes_text() && (opens || matches!(item.role, Role::Tab | Role::Menu | Role::Dropdown))
 }
 
@@ -29,8 +31,9 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], since: &[Past], scene: &Sce
     if is_coming || scene.state.items.iter().any(|item| item.is(Flag::Busy)) && !made(Kind::Wait) {
         return key(Kind::Wait);
     }
-    let is_covered = |(seen, fit): (&Seen, &Fit)| fit.is_hit() && fit.name > 0.8 && seen.item.is(Flag::Covered);
-    if scene.seen.iter().zip(fits).any(is_covered) && can(Kind::PressEscape) {
+    let hits = scene.seen.iter().zip(fits).filter(|(seen, fit)| fit.is_hit() && fit.name > 0.8 && seen.item.in_content);
+    let covered: Vec<_> = hits.map(|(seen, _)| seen.item.is(Flag::Covered)).collect();
+    if !covered.is_empty() && !covered.contains(&false) && can(Kind::PressEscape) {
         return key(Kind::PressEscape);
     }
     let field = last.filter(|_| made(Kind::TypeText)).and_then(|last| last.item.as_ref());
@@ -49,7 +52,7 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], since: &[Past], scene: &Sce
     let ways = ways.take(MAX_EMBEDDED).map(|(at, seen, promise)| (at, seen, promise, relatedness(target, seen, scene)));
     let best = ways.reduce(|best, other| if other.2 + other.3 > best.2 + best.3 { other } else { best });
     if let Some((at, seen, _, related)) = best {
-        return Some((gesture(seen, history), Aim::Item(at), related));
+        return Some((gesture(seen, scene), Aim::Item(at), related));
     }
 
     // What can be done to a selected thing is often only in its context menu.
@@ -70,9 +73,22 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], since: &[Past], scene: &Sce
 }
 
 /// How to open or press an item. A submenu opens to the pointer, where a click might choose its parent.
-pub fn gesture(seen: &Seen, history: &[Past]) -> Kind {
-    let hovered = history.iter().rev().take(2).filter(|past| past.kind == Kind::HoverItem).flat_map(|past| &past.item);
-    let is_parent = seen.item.role == Role::MenuItem && seen.item.is(Flag::HasPopup);
+pub fn gesture(seen: &Seen, scene: &Scene) -> Kind {
+    let hovered = scene
+        .state
+        .history
+        .iter()
+        .rev()
+        .take(2)
+        .filter(|past| past.kind == Kind::HoverItem)
+        .flat_map(|past| &past.item);
+    // The entries of a menu are stacked, while those of a menu bar stand side by side and want a click.
+    let (own, near) = (seen.item.bounds, seen.item.bounds.inflate(0, 16));
+    let is_stacked = |other: &Item| {
+        let is_aligned = (other.bounds.x - own.x).abs() <= 2 && (other.bounds.width - own.width).abs() <= 2;
+        other.role == Role::MenuItem && is_aligned && other.bounds != own && other.bounds.intersection(near).is_some()
+    };
+    let is_parent = seen.item.role == Role::MenuItem && reveals(seen.item) && scene.state.items.iter().any(is_stacked);
     if seen.offscreen {
         Kind::PressOffscreen
     } else if is_parent && !hovered.into_iter().any(|item| seen.is(item)) {

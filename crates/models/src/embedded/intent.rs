@@ -106,7 +106,7 @@ impl Target {
                 target.name(&whole);
             }
             target.spelling = literal.filter(|literal| *literal == name);
- target.quoted = phrase.is_quoted();
+            target.quoted = phrase.is_quoted();
         } else if phrase.core.iter().any(|noun| noun.is("section panel")) {
             target.shape = target.shape.or(Some(Shape::Fold));
         } else if target.shape.is_none() && target.rank.is_none() {

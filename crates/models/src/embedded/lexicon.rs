@@ -31,6 +31,8 @@ pub const COMMITS: [&str; 6] = ["submit", "ok", "apply", "save", "confirm", "don
 pub const PAGERS: &str = "next > › » → older more next_page load_more show_more see_more view_more read_more";
 /// Labels of controls that hold further controls.
 pub const DRAWERS: &str = "menu main more options advanced details actions overflow ⋮ … ☰";
+/// What authors call the triangle beside a branch, which has no other name.
+pub const TWISTIES: &str = "expand expandable expander collapsed twisty caret disclosure";
 pub const FAILURES: &str = "error invalid failed incorrect wrong required cannot unable denied";
 /// Deeds that are hard to take back.
 pub const GRAVE: &str = "delete remove trash erase discard buy purchase pay";

@@ -73,7 +73,9 @@ impl Offer<'_> {
                     self.moves.push(Move {
                         kind,
                         aim,
-                        features: Vector::of(Feature::Explore).with(Feature::Related, related).with(Feature::Unseen, is_unseen && kind != Kind::ScrollDown),
+                        features: Vector::of(Feature::Explore)
+                            .with(Feature::Related, related)
+                            .with(Feature::Unseen, is_unseen && kind != Kind::ScrollDown),
                     });
                 }
             }
@@ -89,14 +91,18 @@ impl Offer<'_> {
         likenesses.sort_by(|a, b| b.total_cmp(a));
         let second = likenesses.get(1).copied().unwrap_or(0.0).max(0.4);
         // The button that brought a form up is not the one that finishes it.
-        let since = if intent.act.is_implied() { &scene.state.history[scene.state.history.len().saturating_sub(6)..] } else { since };
+        let since = if intent.act.is_implied() {
+            &scene.state.history[scene.state.history.len().saturating_sub(6)..]
+        } else {
+            since
+        };
         for (at, (seen, fit)) in scene.seen.iter().zip(&fits).enumerate() {
             let is_file =
                 scene.state.url.is_none() && matches!(seen.item.role, Role::Cell | Role::Image | Role::Canvas);
             let kind = match intent.act {
                 Act::Point(kind) if kind != Kind::ClickItem && !seen.offscreen => kind,
                 Act::Open if is_file && !seen.offscreen => Kind::DoubleClickItem,
-                _ => explore::gesture(seen, &scene.state.history),
+                _ => explore::gesture(seen, scene),
             };
             let is_needless = matches!(intent.act, Act::Switch(on) if seen.is_switch() && seen.is_on() == on);
             let is_twin = |(other, its): (&Seen, &Fit)| {
@@ -109,7 +115,8 @@ impl Offer<'_> {
                 && scene.seen.iter().zip(&fits).any(is_twin);
             let features = describe(target, seen, fit, since)
                 .with(Feature::Needless, is_needless || intent.entry.is_some() && seen.item.role.holds_value())
-                .with(Feature::Margin, (fit.likeness() - second).max(0.0)).with(Feature::Twin, is_twin);
+                .with(Feature::Margin, (fit.likeness() - second).max(0.0))
+                .with(Feature::Twin, is_twin);
             self.moves.push(Move { kind, aim: Aim::Item(at), features });
         }
         for (at, site) in scene.state.sites.iter().enumerate().filter(|_| intent.act == Act::Open) {
@@ -139,7 +146,7 @@ impl Offer<'_> {
             let kind = match text.as_deref() {
                 Some(OWN_EMAIL) if is_focused => Kind::TypeEmail,
                 _ if is_focused => Kind::TypeText,
-                _ => explore::gesture(seen, &[]),
+                _ => explore::gesture(seen, scene),
             };
             let is_ours = progress::typed_into(&scene.state.history).any(|item| seen.is(item));
             let is_named =
@@ -169,11 +176,7 @@ impl Offer<'_> {
                 } else {
                     features
                 };
-                self.moves.push(Move {
-                    kind: explore::gesture(seen, &scene.state.history),
-                    aim: Aim::Item(at),
-                    features,
-                });
+                self.moves.push(Move { kind: explore::gesture(seen, scene), aim: Aim::Item(at), features });
             }
         }
     }

@@ -85,7 +85,9 @@ impl Plan<'_> {
             Some(Verb::Switch(on)) => self.each(clause, |_, o| vec![Intent::new(Act::Switch(on), aim(clause, o))]),
             Some(Verb::Choose) => self.each(clause, |_, object| vec![choose(clause, object)]),
             Some(Verb::Write) => self.each(clause, Self::write),
-            Some(Verb::Do) if clause.said == "copy" && clause.phrases.iter().any(|p| p.link == "into") => self.each(clause, Self::write),
+            Some(Verb::Do) if clause.said == "copy" && clause.phrases.iter().any(|p| p.link == "into") => {
+                self.each(clause, Self::write)
+            }
             Some(Verb::Set) if clause.phrases.len() > 1 && !Words::new(&clause.phrases[0].name()).is_vague() => {
                 self.each(clause, |plan, object| plan.set(clause, object));
             }

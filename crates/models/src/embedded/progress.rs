@@ -47,7 +47,11 @@ impl<'a> Progress<'a> {
             } else {
                 // What the screen showed to be so may have gone from it since.
                 let is_state = !matches!(intent.act, Act::Point(_) | Act::Key(_) | Act::Commit) || is_for_all(intent);
-                let deeds = || since.iter().filter(|past| !past.item.as_ref().is_some_and(explore::reveals));
+                let deeds = || {
+                    since
+                        .iter()
+                        .filter(|past| !past.item.as_ref().is_some_and(|item| past.text.is_none() && is_way(item)))
+                };
                 let is_overtaken = is_state && said().any(|later| deeds().any(|past| meets(later, past, scene)));
                 if !is_overtaken && is_called_for(intent, later, since, scene) {
                     break;
@@ -99,10 +103,15 @@ fn meets(intent: &Intent, past: &Past, scene: &Scene) -> bool {
     }
 }
 
+/// Whether a click on it may only be getting ready.
+fn is_way(item: &Item) -> bool {
+    explore::reveals(item) || item.role.holds_value()
+}
+
 /// Whether an item that was acted on was the target, and not just a way to it.
 fn was_meant(target: &Target, seen: &Seen, scene: &Scene) -> bool {
     let fit = scene.fit(target, seen);
-    let is_way = explore::reveals(seen.item) || seen.is_pager() || seen.item.role.holds_value();
+    let is_way = is_way(seen.item) || seen.is_pager();
     if target.deed.is_none() && target.spelling.is_none() && (target.rank.is_some() || target.names.is_empty()) {
         let is_of_sort = fit.name > 0.0 || target.patterns.is_empty();
         return is_of_sort && !seen.is_pager() && fit.shape.unwrap_or(!is_way);
@@ -234,7 +243,9 @@ fn is_called_for(intent: &Intent, later: &[Intent], since: &[Past], scene: &Scen
                     button.bounds.bottom() > last.bounds.y || last.is(Flag::Offscreen) || !last.takes_text()
                 })
             };
-            button(target, 0.95).is_some_and(follows) && last.is_some() && !fields().any(is_empty)
+            // An empty field with a label of its own is something that the form still asks for.
+            let is_wanting = |seen: &Seen| is_empty(seen) && last.is_some_and(|last| last.text != seen.item.text);
+            button(target, 0.95).is_some_and(follows) && !fields().any(is_wanting)
         }
         Act::Affirm => {
             let asks = scene.state.items.iter().any(|item| item.text.contains('?') && !item.role.is_control());

@@ -191,7 +191,8 @@ impl<'a> Scene<'a> {
             let is_in = |place: &&Place, least: f64| !open.contains(place) || seen.lies_in(place) >= least;
             let lacks_name = (acts || has_twins) && places.iter().any(|place| place.strict && !is_in(place, 0.75));
             // Of "a ticket for the jazz night", the row need only say a part.
-            let lacks_all = target.rank.is_none() && !places.is_empty() && !places.iter().any(|place| is_in(place, 0.45));
+            let lacks_all =
+                target.rank.is_none() && !places.is_empty() && !places.iter().any(|place| is_in(place, 0.45));
             fit.astray = lacks_name || lacks_all && acts && (has_twins || is_elsewhere || seen.label.mentions(GRAVE));
         }
     }
@@ -224,10 +225,15 @@ fn by_words(target: &Target, seen: &Seen) -> Fit {
 
 fn is_contrary(target: &Target, seen: &Seen) -> bool {
     // A box labelled "Show hidden files" is also the way to hide them.
-    let is_other_deed = seen.label.is_deed() && target.deed.as_ref().is_some_and(|deed| deed.share_in(&seen.label) < 0.5)
-        && seen.label.share_in(&target.said) < 0.6 && seen.label.len() > 1;
+    let is_other_deed = seen.label.is_deed()
+        && target.deed.as_ref().is_some_and(|deed| deed.share_in(&seen.label) < 0.5)
+        && seen.label.share_in(&target.said) < 0.6
+        && seen.label.len() > 1;
     let both_ways = seen.is_switch() && seen.item.role != Role::Radio && seen.label.mentions("show enable");
-    !target.names.is_empty() && !both_ways && !seen.item.takes_text() && (target.said.is_contradicted_by(&seen.label) || is_other_deed)
+    !target.names.is_empty()
+        && !both_ways
+        && !seen.item.takes_text()
+        && (target.said.is_contradicted_by(&seen.label) || is_other_deed)
 }
 
 /// Whether it is what a deed is done to, and not what does it.

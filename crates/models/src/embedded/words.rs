@@ -58,7 +58,9 @@ impl Word {
             0.85
         } else if shorter < 4 || a.as_bytes()[0] != b.as_bytes()[0] || !spelt() {
             0.0
-        } else if a.len().max(b.len()) > 4 && a.len().abs_diff(b.len()) <= slips && strsim::osa_distance(a, b) <= slips { 0.85
+        } else if a.len().max(b.len()) > 4 && a.len().abs_diff(b.len()) <= slips && strsim::osa_distance(a, b) <= slips
+        {
+            0.85
         } else if a.starts_with(b) || b.starts_with(a) {
             0.6
         } else {
