@@ -9,6 +9,7 @@ use clicker_engine::hands::Hands;
 use clicker_engine::marker::{Marker, ToMarker};
 use clicker_engine::run::Control;
 use clicker_engine::settings::{ClassifierKind, Overrides, Settings};
+use clicker_engine::store::RunFolder;
 use clicker_screen::{OcrKind, Window};
 
 use crate::exit::Result;
@@ -34,7 +35,7 @@ pub struct Common {
     lang: Option<String>,
     /// Who picks each action: embedded or typesafe
     #[arg(long, global = true, value_name = "NAME")]
-    classifier: Option<ClassifierKind>,
+    pub classifier: Option<ClassifierKind>,
 }
 
 impl Common {
@@ -100,6 +101,12 @@ impl Acting {
             marker.wait_until_shown().inspect(|note| say(format_args!("note: {note}")));
         }
     }
+}
+
+/// A run by its folder, or by that folder's name among the saved runs.
+pub fn open_run(settings: &Settings, run: &Path) -> Result<RunFolder> {
+    let saved = RunFolder::root(&settings.home).join(run);
+    Ok(RunFolder::open(if !run.exists() && saved.exists() { &saved } else { run })?)
 }
 
 /// What stands in for the window when the screen is a file.

@@ -30,6 +30,11 @@ pub fn print_json(value: &impl Serialize) {
     let _ = writeln!(std::io::stdout().lock(), "{:#}", serde_json::json!(value));
 }
 
+/// The result of a command that makes one file.
+pub fn print_path(as_json: bool, path: &std::path::Path) {
+    if as_json { print_json(&serde_json::json!({"path": path.to_string_lossy()})) } else { print(path.display()) }
+}
+
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Table {
     let mut table = Table::new();
     table.load_style(comfy_table::presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);

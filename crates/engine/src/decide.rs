@@ -1,7 +1,7 @@
 //! From a perception to the state that a classifier is given: what can be done now, and what went before.
 
 use clicker_models::{Cancel, Classifier, Payload};
-use clicker_screen::{Decision, Item, Kind, Past, Reply, Site, State};
+use clicker_screen::{Decision, Item, Kind, Past, Probabilities, Reply, Site, State};
 use clicker_vision::guard::is_private_field;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -94,6 +94,23 @@ pub fn target<'a>(state: &'a State, decision: &Decision, kind: Kind) -> Option<&
     }
 }
 
+/// An option's text: an item's, if it is the number of one of `items`, and else its own name.
+pub fn option_in_words(option: &str, items: &[Item]) -> String {
+    let item = option.parse().ok().and_then(|index: u32| items.iter().find(|item| item.index == index));
+    item.map_or_else(|| option.to_owned(), Item::option_text)
+}
+
+/// Says which two options share most of the probability between them, since that looks like doubt but is not.
+pub fn split_vote(state: &State, answers: &Probabilities) -> Option<String> {
+    let items = if answers.kind() == Kind::PressOffscreen { &state.offscreen } else { &state.items };
+    answers.target_of(answers.kind()).into_iter().chain([&answers.kind]).find_map(|distribution| {
+        let [(first, p), (second, q), ..] = distribution.ranked()[..] else { return None };
+        let name = |option| option_in_words(option, items);
+        (p + q >= 0.7 && q >= p / 2.0)
+            .then(|| format!("The vote is split: {} has {p:.2}, and {} has {q:.2}.", name(first), name(second)))
+    })
+}
+
 /// What would be done first on a screen, with no run and no input.
 #[derive(Debug, Clone, Serialize, Deserialize, Type)]
 pub struct Preview {
@@ -104,6 +121,8 @@ pub struct Preview {
     pub decision: Decision,
     #[specta(type = specta_typescript::Unknown)]
     pub payload: Value,
+    /// Which two options split the vote, if two do.
+    pub split: Option<String>,
     pub decide_ms: u32,
 }
 
@@ -111,17 +130,21 @@ impl Engine {
     /// `perception` should have been made for this goal, so that its item numbers are the ones answered with.
     pub fn preview(&self, perception: &Perception, goal: &str) -> Result<Preview> {
         let state = Context::new(goal, &self.settings)?.state(perception);
-        let classifier = self.classifier(Cancel::never())?;
-        let screener = self.screener(perception);
-        let (decision, decide_ms) = timed(|| classifier.decide(&state, &screener));
+        self.ask(&*self.classifier(Cancel::never())?, perception, &state)
+    }
+
+    pub(crate) fn ask(&self, classifier: &dyn Classifier, seen: &Perception, state: &State) -> Result<Preview> {
+        let screener = self.screener(seen);
+        let (decision, decide_ms) = timed(|| classifier.decide(state, &screener));
         let decision = decision?;
         let kind = decision.probabilities.kind();
         Ok(Preview {
             classifier: classifier.name(),
             kind,
-            item: target(&state, &decision, kind).cloned(),
+            item: target(state, &decision, kind).cloned(),
             confidence: decision.probabilities.confidence(),
-            payload: payload(&state, &*classifier),
+            payload: payload(state, classifier),
+            split: split_vote(state, &decision.probabilities),
             decision,
             decide_ms,
         })

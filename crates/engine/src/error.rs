@@ -23,6 +23,14 @@ pub enum Error {
     NewerFormat { path: PathBuf, found: u32, known: u32 },
     #[error("{} already holds files. Give a new or empty folder", .0.display())]
     FolderInUse(PathBuf),
+    #[error("{} is not among Clicker's saved runs, so Clicker does not delete it", .0.display())]
+    NotASavedRun(PathBuf),
+    #[error("the run has no step {0}. Steps count from 1")]
+    NoSuchStep(u32),
+    #[error("the step has no item {0}. Items count from 1")]
+    NoSuchItem(u32),
+    #[error("no remote classifier is set up and allowed. See Settings, or set TYPESAFE_API_KEY")]
+    NoRemoteClassifier,
     #[error("'{0}' is not an address that Clicker opens: it takes https with a host, or http on this machine")]
     RefusedUrl(String),
     #[error("no browser could be started ({0}). Open one, or name its program in CLICKER_BROWSER")]

@@ -1,6 +1,7 @@
 //! Run folders. Every file is written whole and then moved into place, and `step.json` comes last, so a folder is
 //! complete up to its last finished step whenever the process dies or the disk fills.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -104,18 +105,33 @@ impl RunFolder {
         write(&self.path.join(LAST_FRAME), &picture::png(last_frame))
     }
 
-    /// The finished steps in order. One that is damaged does not hide the others.
+    /// The numbers of the finished steps, in order.
+    pub fn step_numbers(&self) -> impl Iterator<Item = u32> + use<> {
+        let folders = fs::read_dir(self.path.join("steps")).into_iter().flatten().flatten();
+        let begun = folders.filter_map(|folder| folder.file_name().to_str()?.parse().ok());
+        begun.filter(|&number| self.file(number, STEP).exists()).collect::<BTreeSet<u32>>().into_iter()
+    }
+
+    /// One step that is damaged does not hide the others.
     pub fn steps(&self) -> impl Iterator<Item = Result<Step>> {
-        let begun = (1..).take_while(|&number| self.file(number, "").exists());
-        begun.filter(|&number| self.file(number, STEP).exists()).map(|number| self.step(number))
+        self.step_numbers().map(|number| self.step(number))
     }
 
     pub fn step(&self, number: u32) -> Result<Step> {
-        read_json(&self.file(number, STEP))
+        self.read(number, STEP)
     }
 
     pub fn inputs(&self, step: u32) -> Result<Inputs> {
-        read_json(&self.file(step, INPUTS))
+        self.read(step, INPUTS)
+    }
+
+    fn read<T: DeserializeOwned>(&self, step: u32, name: &str) -> Result<T> {
+        if self.file(step, "").exists() { read_json(&self.file(step, name)) } else { Err(Error::NoSuchStep(step)) }
+    }
+
+    /// The PNG of the window as the run left it, if the run came to an end.
+    pub fn last_frame(&self) -> Option<PathBuf> {
+        Some(self.path.join(LAST_FRAME)).filter(|path| path.exists())
     }
 
     /// The PNG that a step was decided on.
@@ -125,7 +141,7 @@ impl RunFolder {
 
     /// The PNG of the next look after a step, if there was one.
     pub fn after(&self, step: u32) -> Option<PathBuf> {
-        [self.before(step + 1), self.path.join(LAST_FRAME)].into_iter().find(|path| path.exists())
+        Some(self.before(step + 1)).filter(|path| path.exists()).or_else(|| self.last_frame())
     }
 
     /// A saved step perceived again by today's rules, with no desktop and no OCR.

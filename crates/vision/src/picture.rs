@@ -149,8 +149,17 @@ fn backdrop(image: &RgbaImage) -> u32 {
 }
 
 pub fn png(image: &RgbImage) -> Vec<u8> {
+    encode(image, CompressionType::Fast, FilterType::Adaptive)
+}
+
+/// Slower than [`png`] and a fraction of the size, for screens that are kept or shared.
+pub fn png_small(image: &RgbImage) -> Vec<u8> {
+    encode(image, CompressionType::Default, FilterType::NoFilter)
+}
+
+fn encode(image: &RgbImage, compression: CompressionType, filter: FilterType) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Adaptive);
+    let encoder = PngEncoder::new_with_quality(&mut bytes, compression, filter);
     image.write_with_encoder(encoder).expect("an image with pixels encodes into memory");
     bytes
 }

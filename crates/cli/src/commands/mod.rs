@@ -1,8 +1,12 @@
 //! One module for each command.
 
+mod fixture;
 mod inspect;
 mod read;
+mod replay;
 mod run;
+mod runs;
+mod test;
 
 use clap::CommandFactory;
 
@@ -17,6 +21,19 @@ pub enum Command {
     Inspect(inspect::Args),
     /// Screen image files for secrets, then give their pictures, text or a closer look
     Read(read::Args),
+    /// List or search the saved runs
+    Runs(runs::ListArgs),
+    /// Decide a saved run's steps again, with no desktop, as they were or with something changed
+    Replay(replay::Args),
+    /// Line two runs up, and show how they differ where they first part
+    Compare(runs::CompareArgs),
+    /// Export a run as one masked HTML file
+    Report(runs::ReportArgs),
+    /// Make test fixtures
+    #[command(subcommand)]
+    Fixture(fixture::Command),
+    /// Perceive and decide each fixture again, and hold the result against its labels
+    Test(test::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -27,6 +44,12 @@ impl Command {
             Self::Run(args) => run::run(args, common),
             Self::Inspect(args) => inspect::run(args, common),
             Self::Read(args) => read::run(args, common),
+            Self::Runs(args) => runs::list(args, common),
+            Self::Replay(args) => replay::run(args, common),
+            Self::Compare(args) => runs::compare(args, common),
+            Self::Report(args) => runs::report(args, common),
+            Self::Fixture(command) => fixture::run(command, common),
+            Self::Test(args) => test::run(args, common),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Cli::command(), "clicker", &mut script);

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
 use clicker_desktop::connect;
-use clicker_engine::decide::Context;
+use clicker_engine::decide::{Context, split_vote};
 use clicker_engine::marker::Status;
 use clicker_engine::run::{self, Control, Event, Operator, Options, Outcome, Step, Subject, Summary};
 use clicker_engine::store::RunFolder;
@@ -113,6 +113,7 @@ pub fn run(args: Args, common: &Common) -> Result {
         if let (Outcome::DryRun | Outcome::LowConfidence, Some(step)) = (summary.outcome, steps.last()) {
             let state = folder.inputs(step.number)?.state;
             print_distributions(&step.decision.probabilities, &state.items, &state.offscreen);
+            split_vote(&state, &step.decision.probabilities).into_iter().for_each(print);
         }
         print(format_args!(
             "{}: {}\nsaved in {}\n{}",
@@ -129,6 +130,10 @@ pub fn run(args: Args, common: &Common) -> Result {
     })
 }
 
+pub fn step_line(step: &Step) -> String {
+    format!("{:>3}. {}  confidence {:.2}", step.number, shorten(&step.action(), 100), step.confidence)
+}
+
 fn narrate(event: &Event, controls: &Sender<Control>) {
     // On a thread, so that the kill switch still ends a run that is waiting for a reply.
     let prompt = |question: String, reply: fn(String) -> Control| {
@@ -138,9 +143,7 @@ fn narrate(event: &Event, controls: &Sender<Control>) {
     };
     match event {
         Event::Note(note) => say(format_args!("note: {note}")),
-        Event::Decided(step) => {
-            say(format_args!("{:>3}. {}  confidence {:.2}", step.number, shorten(&step.action(), 100), step.confidence))
-        }
+        Event::Decided(step) => say(step_line(step)),
         Event::Updated(step) => match (&step.handoff, step.changed) {
             (Some(handoff), _) => {
                 handoff.focus.iter().for_each(|focus| say(format_args!("     the writer says: {focus}")))

@@ -221,23 +221,14 @@ impl<'a> Run<'a> {
             ));
         }
         notes.iter().for_each(|note| self.note(note.clone()));
-        let kind = decision.probabilities.kind();
+        notes.extend(decide::split_vote(state, &decision.probabilities));
+        let item = decide::target(state, &decision, decision.probabilities.kind()).cloned();
         let step = Step {
-            number,
-            kind,
-            item: decide::target(state, &decision, kind).cloned(),
-            text: None,
-            confidence: decision.probabilities.confidence(),
-            decision,
-            overruled: false,
-            acted: false,
-            problem: None,
-            changed: None,
             stalls: self.progress.stalls,
-            handoff: None,
             notes,
             timing_ms: StepTiming { perceive: seen.timing.total, decide: decide_ms, ..StepTiming::default() },
             perceive_ms: seen.timing,
+            ..Step::decided(number, item, decision)
         };
         self.folder.save_step(&step)?;
         self.operator.emit(Event::Decided(Box::new(step.clone())));

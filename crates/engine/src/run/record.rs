@@ -48,6 +48,27 @@ pub struct Step {
 }
 
 impl Step {
+    /// A step of which only the classifier's answer is known so far.
+    pub fn decided(number: u32, item: Option<Item>, decision: Decision) -> Self {
+        Self {
+            number,
+            kind: decision.probabilities.kind(),
+            item,
+            text: None,
+            confidence: decision.probabilities.confidence(),
+            decision,
+            overruled: false,
+            acted: false,
+            problem: None,
+            changed: None,
+            stalls: Stalls::default(),
+            handoff: None,
+            notes: Vec::new(),
+            timing_ms: StepTiming::default(),
+            perceive_ms: Timing::default(),
+        }
+    }
+
     /// `click_item button 'Buy'`
     pub fn action(&self) -> String {
         let item = self.item.iter().map(Item::label);
