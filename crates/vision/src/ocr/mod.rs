@@ -11,6 +11,7 @@ mod ppocr;
 mod reader;
 mod strip;
 mod tesseract;
+mod uneven;
 
 use clicker_screen::{OcrKind, Reading};
 use image::RgbImage;

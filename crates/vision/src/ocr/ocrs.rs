@@ -71,10 +71,7 @@ impl Engine for Ocrs {
         strips.iter().map(read).collect()
     }
 
-    fn detect(&self, frame: &RgbImage) -> Result<Vec<Rect>> {
-        if frame.is_empty() {
-            return Ok(Vec::new());
-        }
+    fn detect(&self, frame: &RgbImage, _: &[Rect]) -> Result<Vec<Rect>> {
         let Stage { engine, path } = &self.detector;
         let input = self.detector.prepare(frame)?;
         let words = blaming(path, || engine.detect_words(&input))?;

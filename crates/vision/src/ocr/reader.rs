@@ -10,13 +10,17 @@ use image::RgbImage;
 use lru::LruCache;
 
 use super::strip::Strip;
-use super::{Content, Ocr, finder};
-use crate::Result;
+use super::{Content, Ocr, finder, uneven};
+use crate::{Result, picture};
 
 /// Some forty dense screens, in a few megabytes.
 const REMEMBERED: NonZeroUsize = NonZeroUsize::new(8192).unwrap();
 /// Below this an engine is guessing at an icon or a texture.
 const GUESS: f32 = 0.5;
+/// The same for one or two characters, which any shape may resemble.
+const SHORT_GUESS: f32 = 0.65;
+/// A picture whose shorter side is longer is scaled down to this for the detector.
+const DETECTED_SIDE: u32 = 1440;
 
 /// A word as an engine read it.
 #[derive(Debug, Clone)]
@@ -33,8 +37,8 @@ pub trait Engine: Send + Sync {
     /// The words of each strip, in reading order.
     fn recognise(&self, strips: &[&Strip]) -> Result<Vec<Vec<Span>>>;
 
-    /// The boxes of lines as the engine's own detector sees them, for text on uneven ground.
-    fn detect(&self, frame: &RgbImage) -> Result<Vec<Rect>>;
+    /// The boxes of lines as the engine's own detector sees them, in these areas at least.
+    fn detect(&self, frame: &RgbImage, areas: &[Rect]) -> Result<Vec<Rect>>;
 }
 
 pub struct Reader<E> {
@@ -45,6 +49,19 @@ pub struct Reader<E> {
 impl<E: Engine> Reader<E> {
     pub fn new(engine: E) -> Self {
         Self { engine, remembered: Mutex::new(LruCache::new(REMEMBERED)) }
+    }
+
+    fn detect(&self, frame: &RgbImage, areas: &[Rect]) -> Result<Vec<Rect>> {
+        let (width, height) = frame.dimensions();
+        let factor = f64::from(DETECTED_SIDE) / f64::from(width.min(height));
+        if areas.is_empty() {
+            return Ok(Vec::new());
+        } else if factor >= 1.0 {
+            return self.engine.detect(frame, areas);
+        }
+        let smaller = picture::scale(frame, factor);
+        let found = self.engine.detect(&smaller, &areas.iter().map(|area| area.scale(factor)).collect::<Vec<_>>())?;
+        Ok(found.into_iter().map(|line| line.scale(1.0 / factor)).collect())
     }
 
     fn read_boxes(&self, frame: &RgbImage, boxes: Vec<Rect>, reread: &mut Vec<Rect>) -> Result<Vec<Line>> {
@@ -67,7 +84,8 @@ impl<E: Engine> Reader<E> {
                 known.insert(*key, spans);
             }
         }
-        Ok(strips.iter().filter_map(|(key, strip)| line(strip, known.get(key)?)).collect())
+        let read = strips.iter().filter_map(|(key, strip)| Some((strip, known.get(key)?)));
+        Ok(read.flat_map(|(strip, spans)| lines(strip, spans)).collect())
     }
 }
 
@@ -80,12 +98,13 @@ impl<E: Engine> Ocr for Reader<E> {
         let mut reread = Vec::new();
         let mut lines = self.read_boxes(frame, finder::lines(frame), &mut reread)?;
         if content == Content::Photo {
-            let mut missed = self.engine.detect(frame)?;
+            let mut missed = self.detect(frame, &uneven::areas(frame, &lines))?;
             missed.retain(|&found| !is_read(found, &lines));
             let more = self.read_boxes(frame, missed, &mut reread)?;
             lines.retain(|line| !more.iter().any(|better| line.bounds.share_in(better.bounds) > 0.5));
             lines.extend(more);
         }
+        doubt_lone_ideographs(&mut lines);
         lines.sort_by_key(|line| (line.bounds.y, line.bounds.x));
         Ok(Reading { engine: E::KIND, fallback: None, lines, reread })
     }
@@ -98,6 +117,26 @@ fn is_read(area: Rect, lines: &[Line]) -> bool {
     spanned >= area.width - area.height * 3 / 2 && spanned > 0
 }
 
+/// What an icon or a border held together in one strip comes apart here.
+fn lines<'a>(strip: &'a Strip, spans: &'a [Span]) -> impl Iterator<Item = Line> + 'a {
+    let gap = |a: &Span, b: &Span| a.columns.start.max(b.columns.start) - a.columns.end.min(b.columns.end);
+    spans.chunk_by(move |a, b| gap(a, b) * 3 <= strip.bounds.height.max(10) * 4).filter_map(|spans| line(strip, spans))
+}
+
+/// Signs and icons look like lone Chinese characters. Those are believed only where there is other Chinese or Japanese.
+fn doubt_lone_ideographs(lines: &mut Vec<Line>) {
+    let ideographs = |line: &Line| line.text.chars().filter(|c| ('\u{3040}'..='\u{9fff}').contains(c)).count();
+    if lines.iter().all(|line| ideographs(line) < 2) {
+        for line in lines.iter_mut() {
+            let signs = [("一", "-"), ("二", "="), ("十", "+"), ("米", "*")];
+            if let Some((_, sign)) = signs.iter().find(|(ideograph, _)| *ideograph == line.text) {
+                (line.text, line.words[0].text) = (sign.to_string(), sign.to_string());
+            }
+        }
+        lines.retain(|line| ideographs(line) != line.text.chars().count());
+    }
+}
+
 fn line(strip: &Strip, spans: &[Span]) -> Option<Line> {
     let length = |span: &Span| span.text.chars().count() as f32;
     let confidence =
@@ -106,5 +145,6 @@ fn line(strip: &Strip, spans: &[Span]) -> Option<Line> {
         spans.iter().map(|span| Word { text: span.text.clone(), bounds: strip.place(&span.columns) }).collect();
     let bounds = words.iter().map(|word| word.bounds).reduce(Rect::union)?;
     let text = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
-    (confidence >= GUESS).then_some(Line { text, bounds, confidence, words })
+    let least = if text.chars().count() <= 2 { SHORT_GUESS } else { GUESS };
+    (confidence >= least).then_some(Line { text, bounds, confidence, words })
 }

@@ -60,8 +60,8 @@ impl Engine for Tesseract {
         Ok(batches?.concat())
     }
 
-    fn detect(&self, frame: &RgbImage) -> Result<Vec<Rect>> {
-        if frame.width().max(frame.height()) as f32 > WIDEST || frame.is_empty() {
+    fn detect(&self, frame: &RgbImage, _: &[Rect]) -> Result<Vec<Rect>> {
+        if frame.width().max(frame.height()) as f32 > WIDEST {
             return Ok(Vec::new());
         }
         let words = self.read_pages([imageops::grayscale(frame)].into_iter(), "11")?;

@@ -12,6 +12,8 @@ pub struct Glyphs {
     pub sure: Vec<Rect>,
     /// Writing only where a line runs right up to them: 口 is a checkbox anywhere else.
     pub unsure: Vec<Rect>,
+    /// Small boxes, in whose middle even a dot or a dash is a label.
+    pub keys: Vec<Rect>,
 }
 
 pub fn glyphs(edges: &Edges) -> Glyphs {
@@ -28,12 +30,15 @@ pub fn glyphs(edges: &Edges) -> Glyphs {
         if width < 2 * height {
             found.unsure.push(shape.bounds);
         }
+        if (24..200).contains(&height) && width < 4 * height && height < 3 * width {
+            found.keys.push(shape.bounds);
+        }
         for piece in stuck_to(&shape, edges) {
-            // A corner crosses each row once, and a word many times.
-            let is_word = piece.runs.len() as i32 >= 2 * piece.bounds.height && piece.bounds.height >= 6;
-            let bounds = Rect::new(piece.bounds.x, piece.bounds.y, piece.bounds.width, piece.bounds.height + 1);
-            let list = if is_word && bounds.height <= TALLEST / 3 { &mut found.sure } else { &mut found.unsure };
-            list.extend(bounds.intersection(edges.bounds));
+            // A corner crosses each row once and runs on into a level side; a word crosses each row many times.
+            let is_word = piece.runs.len() as i32 >= 3 * piece.bounds.height && piece.bounds.height >= 6;
+            let is_writing = (is_word || !is_corner(piece.bounds, shape.bounds, edges)) && piece.bounds.height <= 60;
+            let outline = piece.bounds.union(piece.bounds.translate(0, 1));
+            if is_writing { &mut found.sure } else { &mut found.unsure }.extend(outline.intersection(edges.bounds));
         }
     }
     found
@@ -41,13 +46,30 @@ pub fn glyphs(edges: &Edges) -> Glyphs {
 
 fn is_border(shape: &Shape) -> bool {
     let Rect { width, height, .. } = shape.bounds;
-    if height > TALLEST || (height > 44 && shape.longest_run() > 2 * height) {
-        return true;
+    if width < 10 || height < 10 {
+        return height > 100;
     }
-    if width < 10 || height < 10 || shape.fill(shape.bounds.inflate(-3, -3)) > 0.17 {
-        return false;
-    }
-    shape.longest_run() >= (height * 13 / 10).max(24) || is_box(shape) || is_ring(shape)
+    // Writing may be underlined, but has no long rule above it.
+    let rule = (height * 13 / 10).max(24);
+    let is_ruled = (height >= 14 && shape.longest_run(2) >= rule.min(110))
+        || (height > 60 && shape.longest_run(height) > 2 * height);
+    let is_hollow = || shape.fill(shape.bounds.inflate(-3, -3)) <= 0.17;
+    height > TALLEST
+        || is_ruled
+        || is_ring(shape)
+        || (is_hollow() && (shape.longest_run(height) >= rule || is_box(shape)))
+}
+
+/// Whether a piece lies against the box of its border, or a level edge leads away from its top or bottom.
+fn is_corner(piece: Rect, border: Rect, edges: &Edges) -> bool {
+    const LEAD: i32 = 12;
+    let is_level = |x: i32, y: i32| {
+        let lead = Rect::new(x, y, LEAD, 1);
+        lead.share_in(edges.bounds) == 1.0 && edges.row(y, x..x + LEAD).iter().all(|&mark| mark == DOWN)
+    };
+    let mut ends = (piece.y - 1..=piece.y + 1).chain(piece.bottom() - 1..=piece.bottom() + 1);
+    piece.share_in(border.inflate(-2, -2)) < 1.0
+        || ends.any(|y| is_level(piece.x - LEAD, y) || is_level(piece.right(), y))
 }
 
 /// Four straight sides, perhaps with rounded corners. A large I has those too, but is narrow.
@@ -74,14 +96,15 @@ fn is_ring(shape: &Shape) -> bool {
 /// What is left of a border without its straight strokes: its corners, and any letters that touch it.
 fn stuck_to(border: &Shape, edges: &Edges) -> Vec<Shape> {
     let wall = (border.bounds.height * 4 / 5).min(28);
+    // A wall has a small break wherever a rule crosses it.
+    let is_wall = |x: i32, y: i32| {
+        let breaks = |top: i32| (top..top + wall).filter(move |&y| !edges.is_upright(x, y..y + 1));
+        [y, y - wall / 2, y - wall + 1].into_iter().any(|top| breaks(top).nth(wall as usize / 9).is_none())
+    };
     let mut left_over: Vec<Run> = Vec::new();
     for run in &border.runs {
         for x in run.left..run.right {
-            let length = |step: i32| {
-                let rows = (0..wall).map(|count| run.y + count * step);
-                rows.take_while(|&y| edges.is_upright(x, y..y + 1)).count() as i32
-            };
-            if !edges.is_upright(x, run.y..run.y + 1) || length(1) + length(-1) > wall {
+            if !edges.is_upright(x, run.y..run.y + 1) || is_wall(x, run.y) {
                 continue;
             }
             match left_over.last_mut() {
@@ -90,5 +113,5 @@ fn stuck_to(border: &Shape, edges: &Edges) -> Vec<Shape> {
             }
         }
     }
-    shapes(&left_over, 4)
+    shapes(&left_over, 1)
 }

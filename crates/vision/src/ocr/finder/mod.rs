@@ -9,6 +9,7 @@ use clicker_screen::Rect;
 use image::RgbImage;
 
 use edges::{ACROSS, Edges, shapes};
+use glyphs::Glyphs;
 
 /// Anything lower is a dot, a dash or a speck.
 const LOWEST: i32 = 6;
@@ -17,8 +18,8 @@ const LOWEST: i32 = 6;
 pub fn lines(frame: &RgbImage) -> Vec<Rect> {
     let edges = Edges::of(frame);
     let glyphs = glyphs::glyphs(&edges);
-    let rows = group(glyphs.sure, &edges).into_iter().flat_map(|row| unstack(row, &edges)).collect();
-    let lines = attach_marks(rows, glyphs.unsure, edges.bounds.height);
+    let rows = group(glyphs.sure.clone(), &edges).into_iter().flat_map(|row| unstack(row, &edges)).collect();
+    let lines = attach_marks(rows, &glyphs, edges.bounds.height);
     // An edge is marked on the pixel after it, so outlines are one wider and taller than their ink.
     let ink = group(lines, &edges).into_iter().map(|line| Rect::new(line.x, line.y, line.width - 1, line.height - 1));
     ink.filter(|line| !is_bar(*line) && line.height <= glyphs::TALLEST).collect()
@@ -67,7 +68,7 @@ fn gap(a: Rect, b: Rect) -> i32 {
 
 fn belong_together(a: Rect, b: Rect, edges: &Edges) -> bool {
     let (low, tall) = if a.height < b.height { (a, b) } else { (b, a) };
-    if shared_rows(a, b) * 2 < low.height || gap(a, b) > tall.height {
+    if shared_rows(a, b) * 2 < low.height || gap(a, b) > tall.height.min(low.height.max(LOWEST) * 5 / 2) {
         return false;
     }
     let is_word = low.height > LOWEST && low.width > 2 * low.height;
@@ -86,11 +87,17 @@ fn unstack(line: Rect, edges: &Edges) -> Vec<Rect> {
     let profile: Vec<usize> = (line.y..line.bottom()).map(crossings).collect();
     let is_valley = |&row: &usize| {
         let peak = |part: &[usize]| part.iter().copied().max().unwrap_or(0);
-        let lesser = peak(&profile[..row]).min(peak(&profile[row..]));
-        lesser >= 12 && profile[row] * 7 <= lesser
+        let (above, below) = (peak(&profile[..row]), peak(&profile[row..]));
+        // Ascenders and descenders are never as long as a cursor or an icon that hangs on a line.
+        let is_tail =
+            |rows: usize, faint: usize, full: usize| rows * 20 >= profile.len() * 9 && faint * 10 <= full && faint > 0;
+        (above.min(below) >= 12 && profile[row] * 4 <= above.min(below))
+            || (is_tail(profile.len() - row, below, above) && profile[row - 1] > below)
     };
-    let inner = LOWEST as usize + 1..profile.len().saturating_sub(LOWEST as usize + 1);
-    let Some(cut) = inner.filter(is_valley).min_by_key(|&row| profile[row]).filter(|_| line.width > line.height) else {
+    let margin = (profile.len() * 27 / 100).max(LOWEST as usize + 1);
+    let inner = margin..profile.len().saturating_sub(margin);
+    let Some(cut) = inner.filter(is_valley).min_by_key(|&row| profile[row]).filter(|_| line.width * 2 > line.height)
+    else {
         return vec![line];
     };
     let cut = line.y + cut as i32;
@@ -103,11 +110,16 @@ fn unstack(line: Rect, edges: &Edges) -> Vec<Rect> {
     halves.flat_map(|half| if half.height < line.height { unstack(half, edges) } else { vec![half] }).collect()
 }
 
+fn is_label_of(key: Rect, mark: Rect) -> bool {
+    mark.share_in(key.inflate(-key.width * 3 / 10, -key.height / 4)) == 1.0
+}
+
 /// Gives dots, accents, underscores and unsure glyphs to the nearest line, and drops the specks that are near none.
-fn attach_marks(pieces: Vec<Rect>, unsure: Vec<Rect>, frame_height: i32) -> Vec<Rect> {
+fn attach_marks(pieces: Vec<Rect>, glyphs: &Glyphs, frame_height: i32) -> Vec<Rect> {
     let mut in_row = vec![Vec::new(); frame_height as usize];
     for (index, piece) in pieces.iter().enumerate().filter(|(_, piece)| piece.height >= LOWEST) {
-        let reach = rows(*piece).start.saturating_sub(piece.height as usize / 2)..rows(*piece).end + 3;
+        let reach =
+            rows(*piece).start.saturating_sub(piece.height as usize / 2)..rows(*piece).end + piece.height as usize / 2;
         in_row.iter_mut().take(reach.end).skip(reach.start).for_each(|row| row.push(index));
     }
     let nearest = |mark: Rect, fits: &dyn Fn(Rect) -> bool| {
@@ -118,13 +130,18 @@ fn attach_marks(pieces: Vec<Rect>, unsure: Vec<Rect>, frame_height: i32) -> Vec<
     for (index, &mark) in pieces.iter().enumerate() {
         let is_small = |line: Rect| mark.height * 5 <= line.height * 2 || mark.height < LOWEST.min(line.height);
         let is_dots = mark.height < LOWEST || mark.width < 2 * mark.height;
-        let fits = |line: Rect| is_dots && is_small(line) && gap(line, mark) <= line.height / 2;
+        let is_flat = mark.width >= 2 * mark.height;
+        // Underscores hang below their line; dots and accents stand above theirs.
+        let is_beside = |line: Rect| if is_flat { mark.bottom() > line.y } else { mark.y < line.bottom() };
+        let fits = |line: Rect| is_dots && is_small(line) && is_beside(line) && gap(line, mark) <= line.height / 2;
         if let Some(line) = nearest(mark, &fits) {
             lines[line] = lines[line].map(|line| line.union(mark));
             lines[index] = None;
+        } else if mark.height < LOWEST && glyphs.keys.iter().any(|key| is_label_of(*key, mark)) {
+            lines[index] = Some(mark.inflate(2, 3));
         }
     }
-    for glyph in unsure {
+    for &glyph in &glyphs.unsure {
         let fits = |line: Rect| shared_rows(line, glyph) >= glyph.height - 1 && gap(line, glyph) <= line.height / 4;
         if let Some(line) = nearest(glyph, &fits) {
             lines[line] = lines[line].map(|line| line.union(glyph));

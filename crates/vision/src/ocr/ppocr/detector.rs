@@ -24,12 +24,13 @@ impl Detector {
         Network::load(path).map(Self)
     }
 
-    pub fn lines(&self, frame: &RgbImage) -> Result<Vec<Rect>> {
+    pub fn lines(&self, frame: &RgbImage, areas: &[Rect]) -> Result<Vec<Rect>> {
         let whole = Rect::of(frame.dimensions());
         let mut mask = NdTensor::full([whole.height as usize, whole.width as usize], false);
         for top in (0..whole.height).step_by(TILE as usize) {
             for left in (0..whole.width).step_by(TILE as usize) {
-                self.mark(frame, Rect::new(left, top, TILE, TILE), &mut mask)?;
+                let parts = areas.iter().filter_map(|area| area.intersection(Rect::new(left, top, TILE, TILE)));
+                parts.reduce(Rect::union).map_or(Ok(()), |tile| self.mark(frame, tile, &mut mask))?;
             }
         }
         let cores = find_contours(mask.view(), RetrievalMode::External);

@@ -3,6 +3,7 @@
 mod ctc;
 mod detector;
 mod recogniser;
+mod tuning;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -65,7 +66,7 @@ impl Engine for Ppocr {
         self.recogniser.read(strips)
     }
 
-    fn detect(&self, frame: &RgbImage) -> Result<Vec<Rect>> {
+    fn detect(&self, frame: &RgbImage, areas: &[Rect]) -> Result<Vec<Rect>> {
         let detector = match self.detector.get() {
             Some(detector) => detector,
             None => {
@@ -73,6 +74,6 @@ impl Engine for Ppocr {
                 self.detector.get_or_init(|| loaded)
             }
         };
-        detector.lines(frame)
+        detector.lines(frame, areas)
     }
 }
