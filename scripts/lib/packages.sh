@@ -27,6 +27,7 @@ TEST_PACKAGES=(
   python3-gi
   python3-pyqt5
   python3-venv
+  tesseract-ocr-rus
   webkit2gtk-driver
   wmctrl
   x11-utils

@@ -6,6 +6,8 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use reqwest::header::CONTENT_TYPE;
+
 use super::{Download, Hub, ModelFile};
 
 /// A server that sends nothing for this long is out of reach.
@@ -31,6 +33,9 @@ fn transfer(hub: &Hub, file: &ModelFile, path: &Path) -> Result<(), Box<dyn Erro
     let client = reqwest::blocking::Client::builder().timeout(SILENCE).build()?;
     let request = client.get(format!("{server}/{}/resolve/main/{}", file.repo, file.path));
     let mut response = request.send().and_then(|response| response.error_for_status()).map_err(reason)?;
+    if response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) {
+        return Err("a web page came in its place, perhaps a network's sign-in page".into());
+    }
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     // Only a whole file gets the name, so neither a cut nor a second process can leave half of one.

@@ -126,14 +126,8 @@ impl Shape {
         pixels as f32 / area.area().max(1) as f32
     }
 
-    /// The longest run in this many rows from the top.
-    pub fn longest_run(&self, rows: i32) -> i32 {
-        self.runs
-            .iter()
-            .take_while(|run| run.y < self.bounds.y + rows)
-            .map(|run| run.right - run.left)
-            .max()
-            .unwrap_or(0)
+    pub fn longest_run(&self, rows: Range<i32>) -> i32 {
+        self.runs.iter().filter(|run| rows.contains(&run.y)).map(|run| run.right - run.left).max().unwrap_or(0)
     }
 
     /// For each row from the top, how far its edges stay from the left and from the right of the box.

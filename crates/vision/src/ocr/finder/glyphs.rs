@@ -27,7 +27,7 @@ pub fn glyphs(edges: &Edges) -> Glyphs {
             found.sure.push(shape.bounds);
             continue;
         }
-        if width < 2 * height {
+        if width < 4 * height {
             found.unsure.push(shape.bounds);
         }
         if (24..200).contains(&height) && width < 4 * height && height < 3 * width {
@@ -45,19 +45,21 @@ pub fn glyphs(edges: &Edges) -> Glyphs {
 }
 
 fn is_border(shape: &Shape) -> bool {
-    let Rect { width, height, .. } = shape.bounds;
+    let Rect { y: top, width, height, .. } = shape.bounds;
     if width < 10 || height < 10 {
         return height > 100;
     }
-    // Writing may be underlined, but has no long rule above it.
-    let rule = (height * 13 / 10).max(24);
-    let is_ruled = (height >= 14 && shape.longest_run(2) >= rule.min(110))
-        || (height > 60 && shape.longest_run(height) > 2 * height);
+    let (bottom, rule) = (top + height, (height * 13 / 10).max(24));
+    let longest = shape.longest_run(top..bottom);
+    // Writing may be underlined, and a row of Ts is ruled above, but it is not both.
+    let is_ruled =
+        height >= 14 && shape.longest_run(top..top + 2).min(shape.longest_run(bottom - 2..bottom)) >= rule.min(110);
     let is_hollow = || shape.fill(shape.bounds.inflate(-3, -3)) <= 0.17;
     height > TALLEST
+        || (height > 60 && longest > 2 * height)
         || is_ruled
         || is_ring(shape)
-        || (is_hollow() && (shape.longest_run(height) >= rule || is_box(shape)))
+        || (is_hollow() && (longest >= rule || is_box(shape)))
 }
 
 /// Whether a piece lies against the box of its border, or a level edge leads away from its top or bottom.

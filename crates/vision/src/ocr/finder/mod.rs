@@ -85,13 +85,15 @@ fn belong_together(a: Rect, b: Rect, edges: &Edges) -> bool {
 fn unstack(line: Rect, edges: &Edges) -> Vec<Rect> {
     let crossings = |y| edges.row(y, line.x..line.right()).iter().filter(|&mark| mark & ACROSS != 0).count();
     let profile: Vec<usize> = (line.y..line.bottom()).map(crossings).collect();
+    // Over a long line chance dips even out, so a shallower one counts.
+    let tenths = if line.width > 3 * line.height { 4 } else { 2 };
     let is_valley = |&row: &usize| {
         let peak = |part: &[usize]| part.iter().copied().max().unwrap_or(0);
         let (above, below) = (peak(&profile[..row]), peak(&profile[row..]));
         // Ascenders and descenders are never as long as a cursor or an icon that hangs on a line.
         let is_tail =
             |rows: usize, faint: usize, full: usize| rows * 20 >= profile.len() * 9 && faint * 10 <= full && faint > 0;
-        (above.min(below) >= 12 && profile[row] * 4 <= above.min(below))
+        (above.min(below) >= 12 && profile[row] * 10 <= above.min(below) * tenths)
             || (is_tail(profile.len() - row, below, above) && profile[row - 1] > below)
     };
     let margin = (profile.len() * 27 / 100).max(LOWEST as usize + 1);
@@ -127,6 +129,7 @@ fn attach_marks(pieces: Vec<Rect>, glyphs: &Glyphs, frame_height: i32) -> Vec<Re
         lines.max_by_key(|&line| (shared_rows(pieces[line], mark), -gap(pieces[line], mark)))
     };
     let mut lines: Vec<_> = pieces.iter().map(|&piece| (piece.height >= LOWEST).then_some(piece)).collect();
+    let mut signs: Vec<Option<Rect>> = vec![None; glyphs.keys.len()];
     for (index, &mark) in pieces.iter().enumerate() {
         let is_small = |line: Rect| mark.height * 5 <= line.height * 2 || mark.height < LOWEST.min(line.height);
         let is_dots = mark.height < LOWEST || mark.width < 2 * mark.height;
@@ -137,8 +140,10 @@ fn attach_marks(pieces: Vec<Rect>, glyphs: &Glyphs, frame_height: i32) -> Vec<Re
         if let Some(line) = nearest(mark, &fits) {
             lines[line] = lines[line].map(|line| line.union(mark));
             lines[index] = None;
-        } else if mark.height < LOWEST && glyphs.keys.iter().any(|key| is_label_of(*key, mark)) {
-            lines[index] = Some(mark.inflate(2, 3));
+        } else if mark.height < LOWEST
+            && let Some(key) = glyphs.keys.iter().position(|&key| is_label_of(key, mark))
+        {
+            signs[key] = Some(signs[key].unwrap_or(mark).union(mark));
         }
     }
     for &glyph in &glyphs.unsure {
@@ -147,5 +152,5 @@ fn attach_marks(pieces: Vec<Rect>, glyphs: &Glyphs, frame_height: i32) -> Vec<Re
             lines[line] = lines[line].map(|line| line.union(glyph));
         }
     }
-    lines.into_iter().flatten().collect()
+    lines.into_iter().flatten().chain(signs.into_iter().flatten().map(|sign| sign.inflate(2, 3))).collect()
 }

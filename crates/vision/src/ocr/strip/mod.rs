@@ -6,7 +6,7 @@ mod tidy;
 use std::ops::Range;
 
 use clicker_screen::Rect;
-use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, pixels::U8};
 use image::{GrayImage, Luma, RgbImage, imageops};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
@@ -21,7 +21,7 @@ pub struct Strip {
 }
 
 impl Strip {
-    /// Cuts out a box of ink. None if it is all one colour.
+    /// Cuts out a box of ink. None if it cannot be writing.
     pub fn cut(frame: &RgbImage, ink: Rect) -> Option<Self> {
         let whole = Rect::of(frame.dimensions());
         let bounds = ink.intersection(whole)?;
@@ -45,7 +45,7 @@ impl Strip {
         }
         strip.stretch()?;
         tidy::erase_underlines(&mut strip.pixels);
-        strip.trimmed()
+        strip.trimmed().filter(|strip| !tidy::is_speckle(&strip.pixels))
     }
 
     /// Makes the darkest pixel black.
@@ -119,7 +119,7 @@ impl Strip {
         let length = |pixels: u32, factor: f32| ((pixels as f32 * factor).round() as u32).max(1);
         let mut scaled = GrayImage::new(length(framed.width(), across), length(framed.height(), down));
         let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom));
-        Resizer::new().resize(&framed, &mut scaled, &options).expect("both are grey and neither is empty");
+        crate::picture::resample::<U8>(&framed, &mut scaled, &options);
         scaled
     }
 }

@@ -1,4 +1,4 @@
-//! Ink in a line that is not writing, and that an engine would read as `|` or `_`.
+//! Ink in a line that is not writing.
 
 use std::ops::Range;
 
@@ -29,12 +29,23 @@ pub fn caret(strip: &GrayImage) -> Option<Range<usize>> {
     (peak > 0 && clears_letters && (touches || bar.end == width)).then_some(bar)
 }
 
+/// Whether the dark pixels lie scattered, as in noise or dithering, and not in strokes.
+pub fn is_speckle(strip: &GrayImage) -> bool {
+    let (width, pixels) = (strip.width() as usize, strip.as_raw());
+    let dark = (width + 1..pixels.len()).filter(|&at| pixels[at] < 128);
+    let (count, joined) = dark.fold((0, 0), |(count, joined), at| {
+        (count + 1, joined + usize::from(pixels[at - 1].min(pixels[at - width]) < 200))
+    });
+    count >= 40 && joined * 5 < count * 2
+}
+
 /// Erases level strokes that run under several letters, clear of them. They may skip descenders.
 pub fn erase_underlines(strip: &mut GrayImage) {
     let (width, height) = (strip.width() as usize, strip.height() as usize);
     let pixels: &mut [u8] = strip;
     let is_ink = |level: &u8| *level < 200;
-    for y in (height * 2 / 3).max(2)..height {
+    // Letters need some rows of their own: the lower bar of = underlines nothing.
+    for y in (height * 2 / 3).max(7)..height {
         let (above, row) = pixels[..(y + 1) * width].split_at_mut(y * width);
         let mut end = 0;
         let strokes = row.chunk_by(|a, b| is_ink(a) == is_ink(b)).filter_map(|run| {
