@@ -22,6 +22,8 @@ fn a_page_gives_its_controls_with_names_values_and_states() {
     assert!(seen.find(Role::Checkbox, "Remind me").is(Flag::Checked));
     assert!(seen.find(Role::Button, "Undo").is(Flag::Disabled));
     assert!(seen.find(Role::Tab, "Controls").is(Flag::Selected));
+    assert_eq!(seen.find(Role::TextField, "Date").flags, [Flag::Focusable].into());
+    assert!(seen.find(Role::Image, "").is(Flag::Pressable));
     assert!(seen.find(Role::ListItem, "Monday").is(Flag::Multiselect));
 
     let secret = seen.find(Role::PasswordField, "Secret");

@@ -34,11 +34,13 @@ impl Toolkit {
         })
     }
 
-    /// GTK 4 calls a nameless widget after its class, and Chromium adds an ever-changing figure to a tab's title.
+    /// GTK 4 calls a nameless widget after its class. Chromium adds an ever-changing figure to a tab's title, and
+    /// advice to an image's.
     fn real_name(self, role: Role, name: &str) -> &str {
         match (self, role) {
             (Self::Gtk4, _) if !name.contains(' ') && (name.starts_with("Gtk") || name.starts_with("Adw")) => "",
             (Self::Chromium, Role::Tab) => name.rsplit_once(" - Memory usage - ").map_or(name, |(title, _)| title),
+            (Self::Chromium, Role::Image) => name.split("To get missing image descriptions").next().unwrap_or(name),
             _ => name,
         }
     }

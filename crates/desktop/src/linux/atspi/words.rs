@@ -71,11 +71,13 @@ pub fn role(theirs: Theirs, states: &States) -> Role {
 pub fn flags(role: Role, states: &States) -> Flags {
     let has = |state| states.has(state);
     let writable = (role.holds_value() || role == Role::Document) && has(State::Editable) && !has(State::ReadOnly);
+    // Chromium does not call a read-only field enabled, though a click on one may open a picker.
+    let usable = has(State::Enabled) || has(State::Sensitive) || (has(State::ReadOnly) && has(State::Focusable));
     let flags = [
         (Flag::Busy, has(State::Busy)),
         (Flag::Checked, has(State::Checked) || (role == Role::Toggle && has(State::Pressed))),
         (Flag::Default, has(State::IsDefault)),
-        (Flag::Disabled, role.is_control() && !has(State::Enabled) && !has(State::Sensitive)),
+        (Flag::Disabled, role.is_control() && !usable),
         (Flag::Editable, writable),
         (Flag::Expandable, has(State::Expandable)),
         (Flag::Expanded, has(State::Expanded)),
