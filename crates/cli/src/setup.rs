@@ -24,6 +24,9 @@ pub struct Common {
     /// The window with this in its title, in place of the front one
     #[arg(long, global = true, value_name = "TITLE")]
     pub window: Option<String>,
+    /// Work on the running private desktop, or on the one with this name
+    #[arg(long, global = true, value_name = "NAME", require_equals = true)]
+    sandbox: Option<Option<String>>,
     /// Allow endpoints off this machine, and programs that ./.env names, without asking
     #[arg(long, global = true)]
     allow_remote: bool,
@@ -61,7 +64,7 @@ impl Common {
     }
 
     pub fn address(&self) -> Result<Address> {
-        Ok(Address::current())
+        Ok(self.sandbox.as_ref().map_or_else(|| Ok(Address::current()), |name| Address::of_sandbox(name.as_deref()))?)
     }
 }
 

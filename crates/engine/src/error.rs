@@ -33,6 +33,10 @@ pub enum Error {
     NoRemoteClassifier,
     #[error("'{0}' is not an address that Clicker opens: it takes https with a host, or http on this machine")]
     RefusedUrl(String),
+    #[error("a long shot has 1 to 4 pages, not {0}")]
+    Pages(u32),
+    #[error("the window changed size during the long shot. Take it again once the window rests")]
+    Resized,
     #[error("no browser could be started ({0}). Open one, or name its program in CLICKER_BROWSER")]
     NoBrowser(String),
 }

@@ -8,6 +8,7 @@ pub mod enrich;
 mod error;
 pub mod fixture;
 pub mod hands;
+pub mod longshot;
 pub mod marker;
 pub mod perceive;
 pub mod reader;

@@ -2,8 +2,12 @@
 
 pub mod annotate;
 mod error;
+pub mod grid;
 pub mod guard;
 pub mod ocr;
+pub mod panorama;
 pub mod picture;
+pub mod scroll;
+pub mod sheet;
 
 pub use error::{Error, Result};

@@ -23,7 +23,7 @@ pub struct Args {
     /// Read this file in place of the screen
     #[arg(long, value_name = "FILE", conflicts_with = "window")]
     image: Option<PathBuf>,
-    /// Seconds to wait before capturing [default: 3, or 0 with --window]
+    /// Seconds to wait before capturing [default: 3, or 0 with --window or --sandbox]
     #[arg(long, value_name = "SECONDS")]
     countdown: Option<u32>,
     /// Write capture.png, annotated.png, items.json and payload.json here
@@ -63,7 +63,11 @@ fn look(engine: &Engine, args: &Args, common: &Common) -> Result<Perception> {
         return Ok(engine.look_at_image(picture::open(path)?, window_of_file(path, None), None, goal)?);
     }
     let desktop = connect(&common.address()?)?;
-    for left in (1..=args.countdown.unwrap_or(if common.window.is_some() { 0 } else { 3 })).rev() {
+    clicker_engine::longshot::end_series(&engine.settings.home);
+    for left in
+        (1..=args.countdown.unwrap_or(if common.window.is_some() || desktop.address().is_private() { 0 } else { 3 }))
+            .rev()
+    {
         say(format_args!("{left}…"));
         std::thread::sleep(Duration::from_secs(1));
     }

@@ -2,10 +2,12 @@
 
 mod fixture;
 mod inspect;
+mod longshot;
 mod read;
 mod replay;
 mod run;
 mod runs;
+mod sandbox;
 mod test;
 
 use clap::CommandFactory;
@@ -34,6 +36,10 @@ pub enum Command {
     Fixture(fixture::Command),
     /// Perceive and decide each fixture again, and hold the result against its labels
     Test(test::Args),
+    /// Scroll the front window and put up to four frames of it on one sheet
+    Longshot(longshot::Args),
+    /// Start a program on a private desktop, where a run never fights you for the mouse
+    Sandbox(sandbox::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -50,6 +56,8 @@ impl Command {
             Self::Report(args) => runs::report(args, common),
             Self::Fixture(command) => fixture::run(command, common),
             Self::Test(args) => test::run(args, common),
+            Self::Longshot(args) => longshot::run(args, common),
+            Self::Sandbox(args) => sandbox::run(args, common),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Cli::command(), "clicker", &mut script);

@@ -4,11 +4,11 @@ use std::ops::Deref;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use clicker_screen::{Observation, Rect};
+use clicker_screen::{Item, Model, Observation, Rect};
 use image::RgbImage;
 use serde::Serialize;
 
-use crate::picture;
+use crate::{annotate, grid, picture};
 
 /// A value that the guard has passed. It can be read and copied:
 ///
@@ -41,6 +41,10 @@ impl<T> Screened<T> {
         Screened(derivation(&self.0))
     }
 
+    pub(crate) fn derive_from_all<U>(values: &[Self], derivation: impl FnOnce(&[&T]) -> U) -> Screened<U> {
+        Screened(derivation(&values.iter().map(|value| &value.0).collect::<Vec<_>>()))
+    }
+
     pub fn into_inner(self) -> T {
         self.0
     }
@@ -67,6 +71,15 @@ impl Screened<RgbImage> {
     /// The part of `area` that lies in the image, if any does.
     pub fn crop(&self, area: Rect) -> Option<Self> {
         picture::crop(self, area).map(Self)
+    }
+
+    /// Only the items' numbers and boxes are drawn, never their text.
+    pub fn with_items(&self, items: &[Item]) -> Self {
+        self.derive(|image| annotate::items(image, items))
+    }
+
+    pub fn with_grid(&self, shown: Rect<Model>) -> Self {
+        self.derive(|image| grid::draw(image, shown))
     }
 
     pub fn png(&self) -> Screened<Vec<u8>> {
