@@ -22,6 +22,7 @@ TEST_PACKAGES=(
   fonts-noto-cjk
   gir1.2-gtk-3.0
   gir1.2-gtk-4.0
+  gnome-keyring
   imagemagick
   openbox
   python3-gi

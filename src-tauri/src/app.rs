@@ -106,11 +106,15 @@ pub async fn startup(app: AppHandle) -> Result<Startup> {
 }
 
 /// Takes the keys that the settings name now, in place of any that were held.
-fn hold_capture_shortcut(session: &Session) -> Result<String> {
+pub fn hold_capture_shortcut(session: &Session) -> Result<String> {
     let keys = session.engine()?.settings.shortcuts.capture.clone();
     let slot = session.app.state::<CaptureShortcut>();
     let mut slot = slot.0.lock();
     *slot = None;
     *slot = Some(Shortcut::hold(&session.app, &keys, "capture", |app| drop(CaptureAsked.emit(app)))?);
     Ok(keys)
+}
+
+pub fn held_capture_keys(app: &AppHandle) -> Option<String> {
+    app.state::<CaptureShortcut>().0.lock().as_ref().map(|shortcut| shortcut.keys.clone())
 }

@@ -23,6 +23,13 @@ pub fn builder() -> Builder<tauri::Wry> {
             views::run::start_run,
             views::run::step_inputs,
             views::run::step_pictures,
+            views::settings::fetch_model,
+            views::settings::save_key,
+            views::settings::save_settings,
+            views::settings::set_consent,
+            views::settings::settings,
+            views::settings::storage,
+            views::settings::test_connection,
         ])
         .events(collect_events![
             app::CaptureAsked,

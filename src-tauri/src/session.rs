@@ -31,12 +31,18 @@ impl Session {
     }
 
     pub fn engine(&self) -> Result<Engine> {
-        get_or_make(&self.engine, || {
-            let app = self.app.clone();
-            Ok(Engine::new(Settings::load(Overrides::default())?, move |download| {
-                drop(Downloading(download).emit(&app))
-            }))
-        })
+        get_or_make(&self.engine, || Ok(self.new_engine(Settings::load(Overrides::default())?)))
+    }
+
+    pub fn use_settings(&self, settings: Settings) {
+        let mut engine = self.engine.lock();
+        let kept = engine.as_ref().and_then(|engine| engine.with_settings(&settings));
+        *engine = Some(kept.unwrap_or_else(|| self.new_engine(settings)));
+    }
+
+    fn new_engine(&self, settings: Settings) -> Engine {
+        let app = self.app.clone();
+        Engine::new(settings, move |download| drop(Downloading(download).emit(&app)))
     }
 
     /// The only place that says which desktop the app looks at and acts on.

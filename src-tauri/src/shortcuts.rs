@@ -12,7 +12,7 @@ use crate::problem::{Code, Problem, Result};
 /// Dropping it gives the keys back.
 pub struct Shortcut {
     app: AppHandle,
-    keys: String,
+    pub keys: String,
 }
 
 impl Shortcut {

@@ -33,6 +33,17 @@ impl Engine {
         Self { settings: Arc::new(settings), hub, ocr, embedded: Lazy::default(), guard }
     }
 
+    /// The same engine with other settings, if they name the models that it has loaded.
+    pub fn with_settings(&self, settings: &Settings) -> Option<Self> {
+        let reads = |it: &Settings| (it.models.clone(), it.ocr, it.lang.clone(), it.weak_ocr_consent);
+        (reads(settings) == reads(&self.settings))
+            .then(|| Self { settings: Arc::new(settings.clone()), ..self.clone() })
+    }
+
+    pub fn hub(&self) -> &Hub {
+        &self.hub
+    }
+
     pub fn ocr(&self) -> Result<Arc<dyn Ocr>> {
         Ok(self.ocr.get(|| self.hub.ocr(self.settings.ocr, self.settings.lang.as_deref()))?)
     }

@@ -13,7 +13,7 @@ pub use cancel::Cancel;
 pub use classifier::Classifier;
 pub use embedded::{Embedded, Weights, bearing_lines, field_text};
 pub use error::{Error, Result};
-pub use hub::{Download, Hub, ModelFile};
+pub use hub::{Download, Hub, MODELS, Model, ModelFile};
 pub use payload::{Payload, Question};
 pub use remote::{BadUrl, BaseUrl, Endpoint, Fault, RemoteError, SystemOne, SystemOneOptions};
 pub use writer::{ChatWriter, Handoff, Verdict, Writer, WriterApi, WriterOptions};

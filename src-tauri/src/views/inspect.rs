@@ -7,7 +7,6 @@ use std::sync::Arc;
 use clicker_engine::Perception;
 use clicker_engine::decide::Preview;
 use clicker_engine::perceive::{Dropped, Explanation, Timing};
-use clicker_models::Cancel;
 use clicker_screen::{Item, Point, Reading, Scene, Window};
 use clicker_vision::picture;
 use image::{ImageFormat, RgbImage, RgbaImage};
@@ -164,8 +163,7 @@ pub struct Weighed {
 pub async fn weigh(app: AppHandle, id: u32, goal: String, ask_remote: bool) -> Result<Weighed> {
     work(app, move |session| {
         let (engine, seen) = (session.engine()?, recall(session, id)?.for_goal(&goal));
-        let remote = || engine.settings.remote_classifier(Cancel::never()).map_err(clicker_engine::Error::from);
-        let ask = !goal.trim().is_empty() && (ask_remote || remote()?.is_none());
+        let ask = !goal.trim().is_empty() && (ask_remote || !engine.settings.has_remote_classifier());
         let preview = ask.then(|| engine.preview(&seen, &goal)).transpose()?;
         Ok(Weighed { inspection: present(session, seen), preview })
     })

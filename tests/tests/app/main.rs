@@ -3,6 +3,7 @@
 mod inspect;
 mod marker;
 mod run;
+mod settings;
 
 use clicker_tests::{Desk, eventually};
 

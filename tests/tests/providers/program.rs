@@ -18,6 +18,13 @@ fn acting(desk: &Desk, classifier: &Provider) -> Command {
     command
 }
 
+fn dry_run(desk: &Desk) -> Command {
+    image::RgbImage::new(200, 100).save(desk.folder().join("blank.png")).unwrap();
+    let mut command = desk.clicker();
+    command.args(["wait", "--image", "blank.png", "--json"]);
+    command
+}
+
 fn through<'a>(proxy: &Provider, command: &'a mut Command) -> &'a mut Command {
     command.env("http_proxy", proxy.url()).env("HTTP_PROXY", proxy.url()).env_remove("no_proxy").env_remove("NO_PROXY")
 }
@@ -133,17 +140,28 @@ fn a_dotenv_alone_sends_nothing_off_this_machine() {
     let proxy = Provider::start(|_, _| Answer::status(502, ""));
     fs::write(desk.folder().join(".env"), format!("TYPESAFE_BASE_URL=http://a.invalid\nTYPESAFE_API_KEY={KEY}"))
         .unwrap();
-    image::RgbImage::new(200, 100).save(desk.folder().join("blank.png")).unwrap();
-    let run = |flags: &[&str]| {
-        let mut command = desk.clicker();
-        command.args(["wait", "--image", "blank.png", "--json"]).args(flags);
-        through(&proxy, &mut command).output().unwrap()
-    };
+    let run = |flags: &[&str]| through(&proxy, dry_run(&desk).args(flags)).output().unwrap();
     let output = run(&[]);
     ended(&output, 0, "dry_run");
-    assert!(String::from_utf8_lossy(&output.stderr).contains("Staying local"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("stays local"));
     assert!(proxy.asked().is_empty());
 
     ended(&run(&["--allow-remote"]), 1, "failed");
     assert_eq!(proxy.asked()[0].path, "http://a.invalid/v1/systemone");
+}
+
+#[test]
+fn the_keychain_is_left_alone_until_a_provider_needs_it_and_a_missing_one_is_named() {
+    let (desk, server) = (Desk::new(), Provider::start(|asked, _| Answer::Json(asked.choose(&[]))));
+    let settings = format!("[classifier]\nkind = 'typesafe'\nbase_url = '{}'", server.url());
+    fs::write(desk.home().join("settings.toml"), settings).unwrap();
+    let no_bus = format!("unix:path={}", desk.folder().join("no-bus").display());
+    let run = |flags: &[&str]| dry_run(&desk).args(flags).env("DBUS_SESSION_BUS_ADDRESS", &no_bus).output().unwrap();
+    ended(&run(&[]), 0, "dry_run");
+
+    fs::write(desk.home().join("remembered.toml"), format!("keys = ['{}']", server.url())).unwrap();
+    ended(&run(&["--classifier", "embedded"]), 0, "dry_run");
+    let output = run(&[]);
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(2) && said.contains("the system keychain cannot be used"), "{said}");
 }

@@ -138,7 +138,7 @@ fn an_endpoint_off_this_machine_takes_one_remembered_yes() {
 
     let mut settings = place.load(environment);
     assert_eq!(in_use(&settings), (false, false));
-    assert!(settings.notes.len() == 2 && settings.notes.iter().all(|note| note.starts_with("Staying local")));
+    assert!(settings.notes.len() == 2 && settings.notes.iter().all(|note| note.contains("stays local")));
     let consent = settings.pending_consent().remove(0);
     settings.grant(&consent).unwrap();
     assert_eq!((in_use(&settings), in_use(&place.load(environment))), ((true, false), (true, false)));

@@ -29,6 +29,15 @@ export const commands = {
 	startRun: (goal: string, mode: Mode, window: Window | null, countdown: number) => __TAURI_INVOKE<null>("start_run", { goal, mode, window, countdown }),
 	stepInputs: (folder: string, step: number) => __TAURI_INVOKE<Inputs>("step_inputs", { folder, step }),
 	stepPictures: (folder: string, step: number) => __TAURI_INVOKE<StepPictures>("step_pictures", { folder, step }),
+	fetchModel: (name: string) => __TAURI_INVOKE<null>("fetch_model", { name }),
+	/**  With no key, removes the one that was saved. */
+	saveKey: (baseUrl: string, key: string | null) => __TAURI_INVOKE<Snapshot>("save_key", { baseUrl, key }),
+	saveSettings: (file: SettingsFile) => __TAURI_INVOKE<Snapshot>("save_settings", { file }),
+	setConsent: (consent: Consent, allowed: boolean) => __TAURI_INVOKE<Snapshot>("set_consent", { consent, allowed }),
+	settings: () => __TAURI_INVOKE<Snapshot>("settings"),
+	storage: () => __TAURI_INVOKE<Storage>("storage"),
+	/**  How many milliseconds it took. */
+	testConnection: (role: ProviderRole) => __TAURI_INVOKE<number>("test_connection", { role }),
 };
 
 /** Events */
@@ -72,6 +81,17 @@ export type Calls = {
 /**  The capture shortcut was pressed. */
 export type CaptureAsked = null;
 
+export type ClassifierKind = "embedded" | "typesafe";
+
+export type ClassifierSection = {
+	kind?: ClassifierKind,
+	base_url?: string | null,
+	model?: string | null,
+	max_options?: number | null,
+	/**  In seconds. */
+	timeout?: number | null,
+};
+
 /**  The local time and the way that dates are written here, saved so that a replay reads dates alike. */
 export type Clock = {
 	now: string,
@@ -81,6 +101,9 @@ export type Clock = {
 export type Code = "busy" | 
 /**  The user called it off, so there is nothing to tell them. */
 "cancelled" | "desktop" | "engine" | "image" | "internal" | "model" | "settings" | "shortcut";
+
+/**  Something that takes one yes. Displays as the end of "Allow Clicker to …?". */
+export type Consent = { kind: "endpoint"; origin: string } | { kind: "program"; program: string; dotenv: string };
 
 /**  All that a decision depends on besides the screen. */
 export type Context = {
@@ -246,7 +269,12 @@ export type Item = {
 	node: number | null,
 };
 
+export type KeySource = { kind: "none"; can_save: boolean } | { kind: "variable"; name: string; layer: Layer } | { kind: "keychain" };
+
 export type Kind = "click_item" | "double_click_item" | "right_click_item" | "hover_item" | "press_offscreen" | "use_browser" | "type_text" | "type_email" | "press_enter" | "press_escape" | "go_back" | "scroll_down" | "scroll_up" | "wait" | "done" | "none";
+
+/**  Strongest first. */
+export type Layer = "environment" | "dotenv";
 
 export type Line = {
 	text: string,
@@ -345,6 +373,25 @@ export type Problem = {
 	message: string,
 };
 
+export type ProviderRole = "classifier" | "writer";
+
+/**  A configured provider, as it can be shown: where its key comes from, never the key. */
+export type ProviderStatus = {
+	role: ProviderRole,
+	base_url: string,
+	models: string[],
+	max_options: number | null,
+	/**  In seconds. */
+	timeout: number,
+	/**  Whether what it is sent stays on this machine. */
+	local: boolean,
+	/**  The yes without which it is not used. */
+	awaits: Consent | null,
+	/**  The variable that chose it over the settings file. */
+	chosen_by: string | null,
+	key: KeySource,
+};
+
 /**  A node that the walk left out, kept so that "why is this missing?" has an answer. */
 export type Pruned = {
 	role: Role,
@@ -418,6 +465,21 @@ export type Scene = {
 	clock: Clock,
 };
 
+export type SettingsFile = {
+	format?: number,
+	ocr?: OcrKind,
+	lang?: string | null,
+	email?: string | null,
+	browser?: string | null,
+	/**  Whether pixels may be sent when only a weaker OCR engine than `ppocr` has screened them. */
+	weak_ocr_consent?: boolean,
+	classifier?: ClassifierSection,
+	writer?: WriterSection,
+	shortcuts?: Shortcuts,
+	/**  Name and address of each site that `use_browser` can open. */
+	sites?: { [key in string]: string },
+};
+
 /**  What one feature adds to a score: its value times its weight. */
 export type Share = {
 	feature: string,
@@ -425,6 +487,13 @@ export type Share = {
 	meaning: string,
 	value: number,
 	share: number,
+};
+
+export type Shortcuts = {
+	capture?: string,
+	stop?: string,
+	pause?: string,
+	step?: string,
 };
 
 /**  A place that `use_browser` can go. */
@@ -437,6 +506,19 @@ export type Site = {
 export type Size = {
 	width: number,
 	height: number,
+};
+
+export type Snapshot = {
+	file: SettingsFile,
+	path: string,
+	providers: ProviderStatus[],
+	pending: Consent[],
+	granted: Consent[],
+	/**  Names only. */
+	variables: ([string, Layer])[],
+	notes: string[],
+	/**  The capture shortcut, if it could be had. */
+	capture_keys: string | null,
 };
 
 export type Source = "ocr" | "ax" | "ax+ocr";
@@ -521,6 +603,18 @@ export type StepTiming = {
 	settle: number,
 };
 
+export type Storage = {
+	models: Stored[],
+	folders: Stored[],
+};
+
+export type Stored = {
+	name: string,
+	/**  None for a model that is not on this machine. */
+	path: string | null,
+	bytes: number,
+};
+
 export type Summary = {
 	outcome: Outcome,
 	/**  The writer's answer or where things stand; for a failure, its cause. */
@@ -587,6 +681,19 @@ export type Window = {
 export type Word = {
 	text: string,
 	box: Rect,
+};
+
+export type WriterApi = "anthropic" | "openai";
+
+export type WriterSection = {
+	/**  None for no writer. */
+	api?: WriterApi | null,
+	base_url?: string | null,
+	model?: string | null,
+	answer_model?: string | null,
+	vision?: boolean | null,
+	/**  In seconds. */
+	timeout?: number | null,
 };
 
 /* Tauri Specta runtime */

@@ -6,7 +6,7 @@ use clicker_models::{BaseUrl, Cancel, ChatWriter, Classifier, SystemOne, Writer}
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::providers::{Address, Key};
+use super::providers::{Address, Key, Provider};
 use super::{Consent, Error, Layer, Result, Settings, keychain};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -22,6 +22,9 @@ pub struct ProviderStatus {
     pub role: ProviderRole,
     pub base_url: String,
     pub models: Vec<String>,
+    pub max_options: Option<u32>,
+    /// In seconds.
+    pub timeout: u32,
     /// Whether what it is sent stays on this machine.
     pub local: bool,
     /// The yes without which it is not used.
@@ -45,6 +48,11 @@ impl Settings {
         Ok(self.system_one(cancel)?.map(|client| Arc::new(client) as _))
     }
 
+    /// Whether there would be one, without a trip to the keychain.
+    pub fn has_remote_classifier(&self) -> bool {
+        self.classifier.as_ref().is_some_and(|provider| self.awaited(&provider.address).is_none())
+    }
+
     /// None unless one is configured and consented to.
     pub fn writer(&self, cancel: Cancel) -> Result<Option<Arc<dyn Writer>>> {
         Ok(self.chat_writer(cancel)?.map(|client| Arc::new(client) as _))
@@ -60,23 +68,22 @@ impl Settings {
     }
 
     pub fn providers(&self) -> Vec<ProviderStatus> {
-        let classifier = self
-            .classifier
-            .iter()
-            .map(|it| self.status(ProviderRole::Classifier, &it.address, vec![it.options.model.clone()]));
-        let writer = self.writer.iter().map(|it| {
-            self.status(
-                ProviderRole::Writer,
-                &it.address,
-                vec![it.options.model.clone(), it.options.answer_model.clone()],
-            )
+        let classifier = self.classifier.iter().map(|provider| ProviderStatus {
+            max_options: Some(provider.options.max_options as u32),
+            ..self.status(ProviderRole::Classifier, provider, &[&provider.options.model])
+        });
+        let writer = self.writer.iter().map(|provider| {
+            self.status(ProviderRole::Writer, provider, &[&provider.options.model, &provider.options.answer_model])
         });
         classifier.chain(writer).collect()
     }
 
     /// Puts a key in the system keychain, for this endpoint alone.
     pub fn save_key(&mut self, base: &BaseUrl, key: &str) -> Result<()> {
-        keychain::set(base, &keychain::well_formed(key.trim()).map_err(|problem| Error::invalid("that", problem))?)?;
+        keychain::set(
+            base,
+            &keychain::well_formed(key.trim()).map_err(|problem| Error::invalid("what you paste", problem))?,
+        )?;
         self.remember(|remembered| remembered.keys.insert(base.to_string()))
     }
 
@@ -86,7 +93,7 @@ impl Settings {
     }
 
     fn system_one(&self, cancel: Cancel) -> Result<Option<SystemOne>> {
-        let allowed = self.classifier.as_ref().filter(|provider| self.awaited(&provider.address).is_none());
+        let allowed = self.classifier.as_ref().filter(|_| self.has_remote_classifier());
         allowed.map(|provider| Ok(SystemOne::new(provider.endpoint()?, provider.options.clone(), cancel))).transpose()
     }
 
@@ -99,7 +106,8 @@ impl Settings {
         address.consent().filter(|consent| self.pending.contains(consent))
     }
 
-    fn status(&self, role: ProviderRole, address: &Address, models: Vec<String>) -> ProviderStatus {
+    fn status<T>(&self, role: ProviderRole, provider: &Provider<T>, models: &[&str]) -> ProviderStatus {
+        let address = &provider.address;
         let key = match &address.key {
             Key::None => KeySource::None { can_save: address.takes_saved_key() },
             Key::Variable(variable) => KeySource::Variable { name: variable.name.into(), layer: variable.layer },
@@ -108,7 +116,9 @@ impl Settings {
         ProviderStatus {
             role,
             base_url: address.base.to_string(),
-            models,
+            models: models.iter().map(ToString::to_string).collect(),
+            max_options: None,
+            timeout: provider.timeout.as_secs() as u32,
             local: address.base.is_local(),
             awaits: self.awaited(address),
             chosen_by: address.chosen_by.as_ref().map(|variable| variable.name.into()),

@@ -173,8 +173,8 @@ impl Sources {
             true
         };
         let consent = |address: Option<&Address>| address.and_then(Address::consent);
-        awaits(consent(classifier.as_ref().map(|it| &it.address)), "Staying local, with the embedded classifier");
-        awaits(consent(writer.as_ref().map(|it| &it.address)), "Staying local, with no writer");
+        awaits(consent(classifier.as_ref().map(|it| &it.address)), "The classifier stays local");
+        awaits(consent(writer.as_ref().map(|it| &it.address)), "Writing stays local");
 
         let owned = |text: &Option<String>| filled(text.as_deref()).map(str::to_owned);
         let dotenv = variables.get("CLICKER_BROWSER").filter(|variable| variable.layer == Layer::Dotenv);

@@ -14,8 +14,9 @@ use super::words::Words;
 use crate::{Error, Hub, ModelFile, Result};
 
 const REPO: &str = "Xenova/all-MiniLM-L6-v2";
-const MODEL: ModelFile = ModelFile { local: "minilm/model.onnx", repo: REPO, path: "onnx/model_quantized.onnx" };
-const VOCABULARY: ModelFile = ModelFile { local: "minilm/vocab.txt", repo: REPO, path: "vocab.txt" };
+pub(crate) const MODEL: ModelFile =
+    ModelFile { local: "minilm/model.onnx", repo: REPO, path: "onnx/model_quantized.onnx" };
+pub(crate) const VOCABULARY: ModelFile = ModelFile { local: "minilm/vocab.txt", repo: REPO, path: "vocab.txt" };
 const CACHED_TEXTS: NonZeroUsize = NonZeroUsize::new(8192).unwrap();
 const MAX_WORDS: usize = 12;
 

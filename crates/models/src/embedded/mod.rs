@@ -4,7 +4,7 @@
 //! which is in hand ([`progress`]). Every move that could serve it gets the same features ([`options`]), and fitted
 //! weights turn those into one distribution, whose marginals answer the questions ([`model`]).
 
-mod encoder;
+pub(crate) mod encoder;
 mod explore;
 mod features;
 mod grammar;

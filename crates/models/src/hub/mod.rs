@@ -1,5 +1,6 @@
 //! Where model files come from: the user's folder, then the Hugging Face cache, then the hub itself.
 
+mod catalog;
 mod download;
 mod ocr;
 
@@ -10,6 +11,7 @@ use hf_hub::Cache;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+pub use self::catalog::{MODELS, Model};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy)]

@@ -11,14 +11,16 @@ use image::RgbImage;
 use super::{Hub, ModelFile};
 use crate::{Error, Result};
 
-const PPOCR_REC: ModelFile =
+pub(super) const PPOCR_REC: ModelFile =
     ModelFile { local: "ppocr/rec.onnx", repo: "PaddlePaddle/PP-OCRv6_small_rec_onnx", path: "inference.onnx" };
-const PPOCR_ALPHABET: ModelFile = ModelFile { local: "ppocr/inference.yml", path: "inference.yml", ..PPOCR_REC };
-const PPOCR_DET: ModelFile =
+pub(super) const PPOCR_ALPHABET: ModelFile =
+    ModelFile { local: "ppocr/inference.yml", path: "inference.yml", ..PPOCR_REC };
+pub(super) const PPOCR_DET: ModelFile =
     ModelFile { local: "ppocr/det.onnx", repo: "PaddlePaddle/PP-OCRv6_small_det_onnx", path: "inference.onnx" };
-const OCRS_DET: ModelFile =
+pub(super) const OCRS_DET: ModelFile =
     ModelFile { local: "ocrs/det.onnx", repo: "robertknight/ocrs", path: "text-detection-ssfbcj81.onnx" };
-const OCRS_REC: ModelFile = ModelFile { local: "ocrs/rec.onnx", path: "text-rec-checkpoint-s52qdbqt.onnx", ..OCRS_DET };
+pub(super) const OCRS_REC: ModelFile =
+    ModelFile { local: "ocrs/rec.onnx", path: "text-rec-checkpoint-s52qdbqt.onnx", ..OCRS_DET };
 
 impl Hub {
     /// `lang` is a list of language codes such as `th` or `de+en`.

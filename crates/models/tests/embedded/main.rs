@@ -161,7 +161,10 @@ fn values_go_to_the_fields_that_they_are_for() {
                 "Subject, type history, Author, type Beard, Year, type 2015, Submit, done",
             ),
             ("set the year to 1999 and the subject to modern art", "Year, type 1999, Subject, type modern art, done"),
-            ("fill in the form with author Ada Lovelace and year 1843", "Author, type Ada Lovelace, Year, type 1843, Submit, done"),
+            (
+                "fill in the form with author Ada Lovelace and year 1843",
+                "Author, type Ada Lovelace, Year, type 1843, Submit, done",
+            ),
             ("enter \"x\" into the second text box", "Author, type x, done"),
             ("put 7 in every field", "Year, type 7, Author, type 7, Subject, type 7, Submit, done"),
         ],
