@@ -55,6 +55,7 @@ fn distance(control: &Item, text: &Item) -> Option<i32> {
     // A tick's label follows it; a field's comes before it, or else above.
     let (before, after) = if is_tick(control) { (100, 0) } else { (0, 300) };
     let gap = match (c.is_level_with(t), shares_columns) {
+        (true, true) if control.is(Flag::Multiline) => return None,
         (true, true) => 0,
         (true, false) if t.x < c.x => (c.x - t.right()) / 8 + before,
         (true, false) => (t.x - c.right()) + after,

@@ -118,6 +118,10 @@ fn absorb(drafts: &mut Drafts, outer: usize, inside: &[usize]) {
         if drafts.all[at].is_shown() && (own_part.is_none() || takes_the_click) {
             own_part = Some((inner.bounds, takes_the_click));
         }
+        // The entry inside a combo box is what gets typed into and read back.
+        if inner.is(Flag::Editable) && !item.is(Flag::Editable) {
+            item.node = inner.node;
+        }
         item.flags.extend(inner.flags.iter().filter(|flag| matches!(flag, Flag::Focused | Flag::Editable)));
         item.value = item.value.or_else(|| inner.value.clone());
         drafts.drop(at, format!("part of {}", item.label()));

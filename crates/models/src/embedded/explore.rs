@@ -5,7 +5,7 @@ use clicker_screen::{Flag, Item, Kind, Past, Role};
 use super::intent::{Act, Target};
 use super::lexicon::{DRAWERS, MENUS, Rank, TWISTIES, has};
 use super::options::Aim;
-use super::progress::was_tried;
+use super::progress::{Progress, was_tried};
 use super::scene::{Fit, MAX_EMBEDDED, Scene, Seen};
 use super::words::Words;
 
@@ -18,7 +18,8 @@ pub fn reveals(item: &Item) -> bool {
 }
 
 /// The most promising move that has not been made for this target, and how related to it that is, from 0 to 1.
-pub fn next(act: Act, target: &Target, fits: &[Fit], since: &[Past], scene: &Scene) -> Option<(Kind, Aim, f64)> {
+pub fn next(act: Act, target: &Target, fits: &[Fit], progress: &Progress, scene: &Scene) -> Option<(Kind, Aim, f64)> {
+    let since = progress.since;
     let history = &scene.state.history;
     let last = history.last();
     let made = |kind: Kind| last.is_some_and(|last| last.kind == kind);
@@ -62,8 +63,14 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], since: &[Past], scene: &Sce
     if let Some(at) = scene.seen.iter().position(is_object).filter(|_| target.deed.is_some() && !asked) {
         return Some((Kind::RightClickItem, Aim::Item(at), 0.0));
     }
-    let has_tree = scene.state.items.iter().any(|item| item.node.is_some() && item.in_content);
-    let may_go_on = !has_tree && !since.is_empty() || !scene.state.offscreen.is_empty();
+    // A dialog that has served an earlier step is in the way of the next.
+    let can_close = !is_page
+        && scene.seen.iter().any(|seen| seen.item.role == Role::Button && !seen.offscreen && seen.item.text == "Close");
+    if can_close && progress.met > 0 && !history.is_empty() && since.iter().all(|past| past.kind != Kind::PressEscape) {
+        return key(Kind::PressEscape);
+    }
+    let may_go_on =
+        !scene.has_tree && !since.is_empty() || scene.state.offscreen.iter().any(|item| !item.bounds.is_empty());
     let at_bottom = since.iter().any(|past| past.kind == Kind::ScrollDown && !past.changed);
     (may_go_on && !at_bottom && scene.state.kinds.contains(&Kind::ScrollDown)).then_some((
         Kind::ScrollDown,
@@ -128,5 +135,7 @@ fn relatedness(target: &Target, seen: &Seen, scene: &Scene) -> f64 {
     let usual = MENUS.iter().any(|&(menu, holds)| menu == label && target.said.mentions(holds));
     let in_row = target.places.iter().any(|place| !place.words.is_empty() && seen.lies_in(place) > 0.75);
     let by_name = if seen.label.is_empty() { 0.0 } else { scene.meaning(&target.said, &seen.label) };
+    // Below this, nearness is noise, and reading order is the better guide.
+    let by_name = if by_name < 0.4 { 0.0 } else { by_name };
     if in_row { 1.0 } else { by_name.max(0.7 * f64::from(usual)) }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use clicker_screen::{Role, State};
+use clicker_screen::State;
 use regex::Regex;
 
 use super::grammar::{Clause, join};
@@ -20,8 +20,7 @@ const OPERATIONS: &[(&str, &str)] = &[
 
 pub fn keys(clause: &Clause, state: &State) -> Option<Vec<Target>> {
     static PART: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+(\.\d+)?|\pL+|\S").expect("a valid pattern"));
-    let is_key =
-        |digit: u32| state.items.iter().any(|item| item.role == Role::Button && item.text == digit.to_string());
+    let is_key = |digit: u32| state.items.iter().any(|item| Shape::BUTTON.fits(item) && item.text == digit.to_string());
     if !(0..10).all(is_key) {
         return None;
     }

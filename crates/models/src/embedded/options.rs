@@ -60,7 +60,7 @@ struct Offer<'a> {
 
 impl Offer<'_> {
     fn all(mut self) {
-        let Self { scene, intent, progress: Progress { since, .. }, .. } = self;
+        let Self { scene, intent, .. } = self;
         let field = intent.entry.as_ref().map(|entry| (&entry.field, self.entries(entry)));
         let target = intent.target.as_ref().map(|target| (target, self.pointings(target)));
         match (intent.act, target.or(field)) {
@@ -69,7 +69,7 @@ impl Offer<'_> {
             (act, Some((target, fits))) if !act.is_implied() => {
                 self.leads(target, &fits);
                 let is_unseen = target.quoted && target.spelling.is_some() && fits.iter().all(|fit| fit.name < 1.0);
-                if let Some((kind, aim, related)) = explore::next(act, target, &fits, since, scene) {
+                if let Some((kind, aim, related)) = explore::next(act, target, &fits, self.progress, scene) {
                     self.moves.push(Move {
                         kind,
                         aim,
@@ -97,8 +97,10 @@ impl Offer<'_> {
             since
         };
         for (at, (seen, fit)) in scene.seen.iter().zip(&fits).enumerate() {
-            let is_file =
-                scene.state.url.is_none() && matches!(seen.item.role, Role::Cell | Role::Image | Role::Canvas);
+            // File views often keep their icons out of the tree.
+            let is_icon = matches!(seen.item.role, Role::Cell | Role::Image | Role::Canvas)
+                || scene.has_tree && seen.item.node.is_none();
+            let is_file = is_icon && scene.state.url.is_none();
             let kind = match intent.act {
                 Act::Point(kind) if kind != Kind::ClickItem && !seen.offscreen => kind,
                 Act::Open if is_file && !seen.offscreen => Kind::DoubleClickItem,
@@ -113,7 +115,7 @@ impl Offer<'_> {
                 && target.rank.is_none()
                 && fit.is_hit()
                 && scene.seen.iter().zip(&fits).any(is_twin);
-            let features = describe(target, seen, fit, since)
+            let features = describe(target, seen, fit, since, scene)
                 .with(Feature::Needless, is_needless || intent.entry.is_some() && seen.item.role.holds_value())
                 .with(Feature::Margin, (fit.likeness() - second).max(0.0))
                 .with(Feature::Twin, is_twin);
@@ -152,12 +154,13 @@ impl Offer<'_> {
             let is_named =
                 !field.names.is_empty() && fit.name > 0.9 || field.rank.is_some_and(|rank| rank != Rank::All);
             let is_anothers = others.iter().any(|other| scene.fit(other, seen).name > fit.name.max(0.85));
-            let failures = progress.since.iter().filter(|past| past.problem.is_some() || !past.changed);
-            let failed = |past: &&Past| past.kind == kind && past.item.as_ref().is_some_and(|item| seen.is(item));
-            let features = describe(field, seen, fit, &[])
+            let failures =
+                progress.since.iter().filter(|past| past.kind == kind && (past.problem.is_some() || !past.changed));
+            let failures = failures.filter(|past| past.item.as_ref().is_some_and(|item| seen.is(item))).count();
+            let features = describe(field, seen, fit, &[], scene)
                 .with(Feature::Focused, is_focused)
                 .with(Feature::Taken, !is_named && (is_ours || is_anothers))
-                .with(Feature::Tried, failures.clone().any(|past| failed(&past)));
+                .with(Feature::Tried, failures > 1);
             self.moves.push(Move { kind, aim: Aim::Item(at), features });
         }
         fits
@@ -169,7 +172,7 @@ impl Offer<'_> {
         for (at, (seen, fit)) in scene.seen.iter().zip(fits).enumerate() {
             let changes_things = seen.is_switch() || seen.label.mentions(GRAVE) && seen.item.role == Role::Button;
             if fit.lead >= LIKE && !changes_things && !seen.item.takes_text() && !seen.item.is(Flag::Expanded) {
-                let features = describe(target, seen, &Fit::default(), since).with(Feature::Lead, fit.lead);
+                let features = describe(target, seen, &Fit::default(), since, scene).with(Feature::Lead, fit.lead);
                 // An object is often plain text in a row that can be clicked.
                 let features = if target.deed.is_some() {
                     features.with(Feature::Inert, 0.3 * f64::from(!seen.is_operable()))
@@ -182,7 +185,7 @@ impl Offer<'_> {
     }
 }
 
-fn describe(target: &Target, seen: &Seen, fit: &Fit, since: &[Past]) -> Vector {
+fn describe(target: &Target, seen: &Seen, fit: &Fit, since: &[Past], scene: &Scene) -> Vector {
     let item = seen.item;
     let is_misfit = fit.shape == Some(false);
     // With no name to go by, the sort of control is all that there is.
@@ -194,7 +197,11 @@ fn describe(target: &Target, seen: &Seen, fit: &Fit, since: &[Past]) -> Vector {
         .with(Feature::Misspelt, fit.spelling == Some(false))
         .with(Feature::Role, fit.shape == Some(true))
         .with(Feature::OtherRole, is_misfit)
-        .with(Feature::Inert, !seen.is_operable() && item.node.is_some())
+        .with(
+            Feature::Inert,
+            f64::from(scene.has_tree && !seen.is_operable()) * if item.node.is_some() { 1.0 } else { 0.5 },
+        )
+        .with(Feature::Coverage, fit.coverage)
         .with(Feature::Place, fit.place)
         .with(Feature::Astray, fit.astray)
         .with(Feature::Rank, fit.rank == Some(true))

@@ -34,7 +34,15 @@ impl<'a> Progress<'a> {
         let (mut met, mut since, mut is_evident) = (0, scene.state.history.as_slice(), false);
         while let [intent, later @ ..] = &intents[met..] {
             let said = || later.iter().filter(|later| !later.act.is_implied());
-            if let Some(at) = since.iter().position(|past| !is_for_all(intent) && meets(intent, past, scene)) {
+            // What the screen showed to be so may have gone from it since, but then the run has moved on.
+            let is_state = !matches!(intent.act, Act::Point(_) | Act::Key(_) | Act::Commit) || is_for_all(intent);
+            let moves_on = |past: &Past| {
+                let gets_ready = past.text.is_none() && past.item.as_ref().is_some_and(is_way);
+                is_state && !gets_ready && said().any(|later| meets(later, past, scene))
+            };
+            let is_met_by = |past: &Past| !is_for_all(intent) && meets(intent, past, scene);
+            let turn = since.iter().position(|past| is_met_by(past) || moves_on(past));
+            if let Some(at) = turn.filter(|&at| is_met_by(&since[at])) {
                 let past = &since[at];
                 let is_named =
                     |next: &Intent| next.target.as_ref().is_some_and(|t| t.rank.is_none() && !t.names.is_empty());
@@ -44,18 +52,8 @@ impl<'a> Progress<'a> {
                 since = &since[at + usize::from(!serves_both)..];
             } else if is_shown(intent, since, scene) {
                 is_evident = true;
-            } else {
-                // What the screen showed to be so may have gone from it since.
-                let is_state = !matches!(intent.act, Act::Point(_) | Act::Key(_) | Act::Commit) || is_for_all(intent);
-                let deeds = || {
-                    since
-                        .iter()
-                        .filter(|past| !past.item.as_ref().is_some_and(|item| past.text.is_none() && is_way(item)))
-                };
-                let is_overtaken = is_state && said().any(|later| deeds().any(|past| meets(later, past, scene)));
-                if !is_overtaken && is_called_for(intent, later, since, scene) {
-                    break;
-                }
+            } else if turn.is_none() && is_called_for(intent, later, since, scene) {
+                break;
             }
             met += 1;
         }
@@ -95,7 +93,7 @@ fn meets(intent: &Intent, past: &Past, scene: &Scene) -> bool {
             let is_gesture = match act {
                 Act::Point(wanted) if wanted != Kind::ClickItem => kind == wanted,
                 Act::Switch(on) if seen.is_switch() => past.changed && seen.is_on() != on,
-                Act::Read => false,
+
                 _ => kind != Kind::RightClickItem,
             };
             is_gesture && was_meant(target, &seen, scene) && (intent.entry.is_none() || !item.role.holds_value())
@@ -118,7 +116,12 @@ fn was_meant(target: &Target, seen: &Seen, scene: &Scene) -> bool {
     }
     let lead = target.places.iter().map(|place| seen.is_place(place)).fold(0.0, f64::max);
     let is_misspelt = is_way && fit.spelling == Some(false);
-    fit.is_hit() && !is_misspelt && fit.likeness() >= if is_way { lead.max(0.7) } else { lead.min(0.8) }
+    let least = match is_way {
+        true if target.deed.is_some() => 1.0,
+        true => lead.max(0.7),
+        false => lead.min(0.8),
+    };
+    fit.is_hit() && !is_misspelt && fit.likeness() >= least
 }
 
 /// How well a target names a site, given by its name or address.
@@ -134,7 +137,7 @@ pub fn is_site(target: &Target, site: &str) -> f64 {
 fn best<'s>(target: &Target, since: &[Past], scene: &'s Scene) -> Vec<(&'s Seen<'s>, Fit)> {
     let merit = |(seen, fit): &(&Seen, Fit)| {
         let marks = [fit.spelling == Some(true), fit.shape == Some(true), seen.is_operable(), seen.item.in_content];
-        fit.likeness() + fit.place + 0.2 * marks.iter().filter(|&&mark| mark).count() as f64
+        fit.likeness() + fit.place + 0.1 * fit.coverage + 0.2 * marks.iter().filter(|&&mark| mark).count() as f64
     };
     let fits = scene.seen.iter().zip(scene.fits(target, since));
     let mut hits: Vec<_> = fits.filter(|(_, fit)| fit.is_hit() && fit.spelling != Some(false)).collect();
@@ -208,7 +211,13 @@ fn is_called_for(intent: &Intent, later: &[Intent], since: &[Past], scene: &Scen
     let button = |target: &Target, least: f64| {
         let found = best(target, since, scene).into_iter();
         found
-            .filter(|(seen, fit)| fit.name >= least && seen.is_operable() && seen.item.in_content)
+            .filter(|(seen, fit)| {
+                fit.name >= least
+                    && seen.is_operable()
+                    && seen.item.in_content
+                    && seen.item.role != Role::MenuItem
+                    && !seen.item.bounds.is_empty()
+            })
             .map(|(seen, _)| seen.item)
             .next_back()
     };
@@ -262,5 +271,7 @@ pub fn typed_into(history: &[Past]) -> impl Iterator<Item = &Item> {
 }
 
 pub fn was_tried(seen: &Seen, since: &[Past]) -> bool {
-    since.iter().flat_map(|past| &past.item).any(|item| seen.is(item))
+    let mut tries = since.iter().filter(|past| past.item.as_ref().is_some_and(|item| seen.is(item)));
+    // An action that was refused once, as when the screen moved under it, is worth another try.
+    tries.next().is_some_and(|first| first.problem.is_none() || tries.next().is_some())
 }

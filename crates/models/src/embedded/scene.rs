@@ -84,6 +84,8 @@ impl<'a> Seen<'a> {
 pub struct Fit {
     pub name: f64,
     pub meaning: f64,
+    /// How much of all that was said is in its label.
+    pub coverage: f64,
     /// Whether the label is as the goal spells it, letter for letter; false if it differs by more than case.
     pub spelling: Option<bool>,
     pub shape: Option<bool>,
@@ -109,6 +111,8 @@ impl Fit {
 pub struct Scene<'a> {
     pub state: &'a State,
     pub seen: Vec<Seen<'a>>,
+    /// Whether the app says what its controls are.
+    pub has_tree: bool,
     encoder: Option<&'a Encoder>,
     /// What the screen as a whole is about: its title, headings and selection.
     subject: Vec<Words>,
@@ -122,7 +126,8 @@ impl<'a> Scene<'a> {
         let headings = state.items.iter().filter(|item| item.role == Role::Heading).take(1);
         let chosen = state.items.iter().filter(|item| item.is(Flag::Selected)).chain(headings).map(|item| &item.text);
         let subject = chosen.chain([&state.window, &state.app]).map(|text| Words::new(text)).collect();
-        Self { state, seen, encoder, subject }
+        let has_tree = state.items.iter().any(|item| item.in_content && item.node.is_some());
+        Self { state, seen, has_tree, encoder, subject }
     }
 
     /// Nearness in meaning, on the scale of [`Words::likeness`].
@@ -143,8 +148,7 @@ impl<'a> Scene<'a> {
         let mut fits: Vec<_> = self.seen.iter().map(|seen| by_words(target, seen)).collect();
         let is_sure = |(fit, seen): (&Fit, &Seen)| fit.name >= SURE && seen.item.in_content && seen.is_operable();
         if !fits.iter().zip(&self.seen).any(is_sure) {
-            let plausible =
-                |seen: &Seen, fit: &Fit| seen.is_operable() && fit.shape != Some(false) || seen.item.node.is_none();
+            let plausible = |seen: &Seen, fit: &Fit| seen.is_operable() && fit.shape != Some(false) || !self.has_tree;
             let mut order: Vec<_> = (0..fits.len()).filter(|&at| plausible(&self.seen[at], &fits[at])).collect();
             order.sort_by_key(|&at| (fits[at].name == 0.0, !self.seen[at].item.in_content, self.seen[at].offscreen));
             for at in order.into_iter().take(MAX_EMBEDDED) {
@@ -171,8 +175,11 @@ impl<'a> Scene<'a> {
             && !seen.label.is_empty()
             && !is_only_object(target, seen)
         {
-            fit.meaning = target.names.iter().map(|name| self.meaning(name, &seen.label)).fold(0.0, f64::max);
-            fit.contrary |= fit.meaning >= LIKE && is_contrary(target, seen);
+            // All verbs are near one another, so a deed is compared along with its object.
+            let names =
+                target.names.iter().filter(|&name| target.names.len() == 1 || Some(name) != target.deed.as_ref());
+            fit.meaning = names.map(|name| self.meaning(name, &seen.label)).fold(0.0, f64::max);
+            fit.contrary |= fit.meaning >= LIKE && is_contrary(target, seen, fit.name);
         }
     }
 
@@ -216,19 +223,18 @@ fn by_words(target: &Target, seen: &Seen) -> Fit {
         (*spelling == item.text).then_some(true).or(differs.then_some(false))
     });
     let is_excepted = target.except.iter().any(|except| except.likeness(&seen.label) >= SURE);
-    let contrary = is_excepted || name > 0.0 && is_contrary(target, seen);
+    let contrary = is_excepted || name > 0.0 && is_contrary(target, seen, name);
     // A list shows its choices as whatever it likes, as long as they can be clicked.
     let fits =
         |shape: Shape| shape.fits(item) || shape == Shape::CHOICE && !item.role.is_control() && seen.is_operable();
-    Fit { name, spelling, shape: target.shape.map(fits), contrary, ..Default::default() }
+    let coverage = if name > 0.0 && !target.loose { target.said.share_in(&seen.label) } else { 0.0 };
+    Fit { name, coverage, spelling, shape: target.shape.map(fits), contrary, ..Default::default() }
 }
 
-fn is_contrary(target: &Target, seen: &Seen) -> bool {
+fn is_contrary(target: &Target, seen: &Seen, name: f64) -> bool {
+    let is_unlike = |deed: &Words| deed.is_deed() && !deed.mentions("make") && deed.share_in(&seen.label) < 0.5;
+    let is_other_deed = name < 0.8 && seen.label.is_deed() && target.deed.as_ref().is_some_and(is_unlike);
     // A box labelled "Show hidden files" is also the way to hide them.
-    let is_other_deed = seen.label.is_deed()
-        && target.deed.as_ref().is_some_and(|deed| deed.share_in(&seen.label) < 0.5)
-        && seen.label.share_in(&target.said) < 0.6
-        && seen.label.len() > 1;
     let both_ways = seen.is_switch() && seen.item.role != Role::Radio && seen.label.mentions("show enable");
     !target.names.is_empty()
         && !both_ways

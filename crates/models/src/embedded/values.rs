@@ -66,9 +66,11 @@ pub fn for_form(clause: &Clause, state: &State) -> (Vec<Entry>, Vec<Phrase>) {
             || phrase.literal().is_some() && fields.iter().any(says)
             || phrase.is_quoted() && !is_shown() && !was_aimed_at();
         if is_value {
-            let name = if label.is_empty() { &clause.said } else { &label.text };
-            let mut entry = entry(name, text);
-            entry.field.name(&format!("{} {name}", clause.said));
+            let mut entry = entry(&label.text, text);
+            entry.field.names.retain(|name| !name.is_empty());
+            if !label.is_empty() {
+                entry.field.name(&format!("{} {}", clause.said, label.text));
+            }
             entry.field.shape = (!has("reply respond comment post compose send", &clause.said)).then_some(Shape::Line);
             entries.push(entry);
         } else {

@@ -137,7 +137,7 @@ impl Words {
         if self.abbreviates(label) || label.abbreviates(self) {
             return 0.85;
         }
-        let whole = if self.len() == label.len() { 0.0 } else { a.likeness(b) };
+        let whole = if self.len() == label.len() && a.senses & b.senses == 0 { 0.0 } else { a.likeness(b) };
         let recall = self.share_in(label);
         let by_word = if recall > 0.0 { recall.powf(0.7) * label.share_in(self).powf(0.3) } else { 0.0 };
         by_word.max(if whole > 0.6 { whole } else { 0.0 })

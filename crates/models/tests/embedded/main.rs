@@ -126,8 +126,8 @@ fn menus_are_followed_or_searched() {
 #[test]
 fn tabs_and_trees_are_explored_until_the_target_shows() {
     check(
-        "tab:One+selected | tab:Two | tab:Three\nTwo> link:Invoice\nThree> link:Invoices",
-        &[("click the link \"Invoices\"", "Two, Three, Invoices, done"), ("open tab One", "done")],
+        "tab:Home+selected | tab:Garden | tab:Travel\nGarden> link:Invoice\nTravel> link:Invoices",
+        &[("click the link \"Invoices\"", "Garden, Travel, Invoices, done"), ("open the Home tab", "done")],
     );
     check(
         "tree_item:Work+expandable\nWork> tree_item:Drafts+expandable\nDrafts> tree_item:plan.txt\ntree_item:todo.txt",
@@ -209,6 +209,14 @@ fn the_control_in_the_right_row_is_used() {
             ("buy a ticket for Metallica", "none"),
             ("buy a ticket", "none"),
         ],
+    );
+}
+
+#[test]
+fn a_row_must_have_all_that_the_goal_names() {
+    check(
+        "cell:Jazz night | cell:15 May | button:Buy\ncell:Jazz night | cell:29 May | button:Buy\ncell:Quiz | cell:29 May | button:Buy",
+        &[("Buy a ticket for Jazz night on 29 May", "Buy@2.3, done")],
     );
 }
 

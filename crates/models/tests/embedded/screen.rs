@@ -123,7 +123,8 @@ fn item(cell: &str, x: i32, y: i32) -> Item {
     }
     let role = cell.split_once(':').and_then(|(role, rest)| Some((named(role)?, rest)));
     let (role, mut text) = role.unwrap_or((Role::Text, cell));
-    let bounds = Rect::new(x * 200, y * 30, 180, 24);
+    // The entries of a menu bar are narrower than those of a menu.
+    let bounds = Rect::new(x * 200, y * 30, if y == 0 && role == Role::MenuItem { 60 } else { 180 }, 24);
     let mut item = Item { source: Source::Ax, role, bounds, in_content: true, ..Default::default() };
     while let Some((rest, flag)) = text.rsplit_once('+').and_then(|(rest, flag)| Some((rest, named(flag)?))) {
         item.flags.insert(flag);
