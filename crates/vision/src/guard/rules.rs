@@ -135,7 +135,10 @@ impl Rule {
             Check::Password => {
                 let inner = value.trim_end_matches(['.', ',', ';', ':', '?', ')']);
                 let marked = inner.contains(|letter: char| letter.is_ascii_digit() || "!@#$%^&*+".contains(letter));
-                count(u8::is_ascii_alphabetic) > 1 && (marked || inner.len() >= 10 && shape::is_scrambled(inner))
+                let is_prose = written.split_once(char::is_whitespace).is_some_and(|(first, _)| shape::is_word(first));
+                !is_prose
+                    && count(u8::is_ascii_alphabetic) > 1
+                    && (marked || inner.len() >= 10 && shape::is_scrambled(inner))
             }
             Check::Card => !is_list_of_numbers(written) && is_card(&value),
             Check::Literal | Check::None => true,

@@ -60,18 +60,20 @@ pub fn screen(scene: &Scene, readings: &[Reading], codes: &[Code], known: &mut K
     respelt.for_each(|secret| known.learn(secret.rule, &secret.body));
 
     let mut read = Vec::new();
-    for (reading, secrets) in readings.iter().zip(&secrets[1..]) {
+    for (index, (reading, secrets)) in readings.iter().zip(&secrets[1..]).enumerate() {
         for (rule, line, characters) in parts(secrets) {
             let bounds = box_in_line(&reading.lines[line], &characters);
             boxes.push((rule, bounds));
-            read.push((bounds, characters.len()));
+            read.extend((index == 0).then_some((bounds, characters.len())));
         }
     }
-    for (rule, text, characters) in parts(&secrets[0]) {
-        // Where OCR has placed it, the rest of a paragraph or terminal can stay. Otherwise the whole node goes.
-        let bounds = texts[text].bounds;
+    for in_text in parts(&secrets[0]).chunk_by(|a, b| a.1 == b.1) {
+        // Where OCR has placed all its secrets, give or take a slip, the rest of a paragraph or terminal can stay.
+        // Otherwise the whole node goes.
+        let (rule, bounds) = (in_text[0].0, texts[in_text[0].1].bounds);
+        let due: usize = in_text.iter().map(|(.., characters)| characters.len() - characters.len() / 20).sum();
         let here = read.iter().filter(|(part, _)| bounds.contains(part.centre()));
-        if bounds.is_empty() || here.map(|(_, count)| count).sum::<usize>() < characters.len() {
+        if here.map(|(_, count)| count).sum::<usize>() < due {
             boxes.push((rule, bounds));
             let words = readings.iter().flat_map(|reading| &reading.lines).flat_map(|line| &line.words);
             let misread = words.filter(|word| bounds.contains(word.bounds.centre()) && shape::is_scrambled(&word.text));

@@ -105,6 +105,13 @@ fn only_the_secret_is_painted_in_a_large_node_that_ocr_could_read() {
 }
 
 #[test]
+fn a_node_is_painted_whole_when_ocr_placed_only_one_of_its_secrets() {
+    let (read, unread) = (secret("sk-{a48}"), secret("AKIA{u16}"));
+    let terminal = node(&format!("{read}\nand then\n{unread}"), Rect::new(0, 0, 1000, 400));
+    assert!(is_painted(&guard_reading(&[(10, 10, &read)]).screener(with_nodes(vec![terminal])), 500, 300));
+}
+
+#[test]
 fn titles_and_addresses_are_masked_and_painted_where_they_show() {
     let body = secret("{a32}");
     let mut observation =
