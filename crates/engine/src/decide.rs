@@ -27,8 +27,13 @@ impl Context {
         if goal.trim().is_empty() {
             return Err(Error::EmptyGoal);
         }
+        Ok(Self::first_step(goal, settings))
+    }
+
+    /// Unlike [`Self::new`], it allows an empty goal.
+    pub(crate) fn first_step(goal: &str, settings: &Settings) -> Self {
         let (goal, sites, has_email) = (goal.trim().to_owned(), settings.sites.clone(), settings.email.is_some());
-        Ok(Self { goal, sites, has_email, ..Self::default() })
+        Self { goal, sites, has_email, ..Self::default() }
     }
 
     pub fn state(&self, perception: &Perception) -> State {

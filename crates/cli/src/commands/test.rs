@@ -54,11 +54,6 @@ pub fn run(args: Args, common: &Common) -> Result {
     Ok(if score.failed + score.broken == 0 { Exit::Success } else { Exit::Failure })
 }
 
-fn name(one: &Checked, dir: &Path) -> String {
-    let below = one.path.strip_prefix(dir).ok().filter(|rest| !rest.as_os_str().is_empty());
-    below.unwrap_or(&one.path).with_extension("").to_string_lossy().into_owned()
-}
-
 fn print_results(checked: &[Checked], score: &Score, dir: &Path) {
     let row = |one: &Checked| {
         let status = match one.status {
@@ -72,11 +67,11 @@ fn print_results(checked: &[Checked], score: &Score, dir: &Path) {
             .iter()
             .map(|pick| format!("{} {}", pick.kind, pick.item.iter().map(|item| item.label()).collect::<String>()));
         let confidence = one.actual.iter().map(|pick| format!("{:.2}", pick.confidence));
-        [status.to_owned(), name(one, dir), shorten(&pick.collect::<String>(), 60), confidence.collect()]
+        [status.to_owned(), fixture::name(&one.path, dir), shorten(&pick.collect::<String>(), 60), confidence.collect()]
     };
     print(terminal::table(["result", "fixture", "pick", "confidence"], checked.iter().map(row)).trim_fmt());
     for one in checked.iter().filter(|one| !one.failures.is_empty()) {
-        print(format_args!("\n{}: {}\n  {}", name(one, dir), one.goal, one.failures.join("\n  ")));
+        print(format_args!("\n{}: {}\n  {}", fixture::name(&one.path, dir), one.goal, one.failures.join("\n  ")));
     }
     let Score { passed, failed, unlabelled, broken, decisions, top_1, top_3, calibration_error, .. } = score;
     if *decisions > 0 {
@@ -97,7 +92,7 @@ fn junit(checked: &[Checked], dir: &Path) -> Report {
             Status::Unlabelled => TestCaseStatus::skipped(),
         };
         status.set_message(one.failures.join("; ")).set_description(format!("goal: {}", one.goal));
-        let mut case = TestCase::new(name(one, dir), status);
+        let mut case = TestCase::new(fixture::name(&one.path, dir), status);
         case.set_classname("fixtures").set_time(Duration::from_millis(one.ms.into()));
         case
     };
