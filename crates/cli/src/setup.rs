@@ -112,6 +112,16 @@ pub fn open_run(settings: &Settings, run: &Path) -> Result<RunFolder> {
     Ok(RunFolder::open(if !run.exists() && saved.exists() { &saved } else { run })?)
 }
 
+impl clicker_engine::tools::Actor for Acting {
+    fn hands(&self) -> &Hands {
+        &self.hands
+    }
+
+    fn show(&self, status: &clicker_engine::marker::Status) {
+        self.show(status);
+    }
+}
+
 /// What stands in for the window when the screen is a file.
 pub fn window_of_file(path: &Path, app: Option<&str>) -> Window {
     let title = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -33,6 +33,8 @@ pub enum Error {
     NoRemoteClassifier,
     #[error("'{0}' is not an address that Clicker opens: it takes https with a host, or http on this machine")]
     RefusedUrl(String),
+    #[error("another Clicker window is already attached to MCP servers. Detach it first")]
+    Attached,
     #[error("a long shot has 1 to 4 pages, not {0}")]
     Pages(u32),
     #[error("the window changed size during the long shot. Take it again once the window rests")]

@@ -18,6 +18,7 @@ pub mod settings;
 pub mod settle;
 pub mod store;
 pub mod text;
+pub mod tools;
 
 use std::time::Instant;
 

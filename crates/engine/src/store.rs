@@ -35,6 +35,8 @@ pub struct About {
     /// False for a dry run.
     pub act: bool,
     pub min_confidence: f64,
+    /// The name of the MCP client, if the steps are its calls.
+    pub client: Option<String>,
     /// None while the run lasts, and for good if it was killed.
     pub summary: Option<Summary>,
 }
@@ -42,7 +44,7 @@ pub struct About {
 impl About {
     pub fn new(goal: &str, classifier: String, act: bool, min_confidence: f64) -> Self {
         let (goal, started) = (goal.to_owned(), Timestamp::now());
-        Self { format: FORMAT, goal, started, classifier, act, min_confidence, summary: None }
+        Self { format: FORMAT, goal, started, classifier, act, min_confidence, client: None, summary: None }
     }
 }
 
@@ -93,6 +95,16 @@ impl RunFolder {
         create_private(&self.file(step, ""))?;
         write(&self.file(step, FRAME), &picture::png(frame))?;
         write(&self.file(step, INPUTS), &serde_json::to_vec(inputs).map_err(|error| damaged(&self.path, error))?)
+    }
+
+    /// Keeps the pictures that a client was given, and says where they are inside the folder.
+    pub fn save_shown(&self, step: u32, pictures: &[&RgbImage]) -> Result<Vec<PathBuf>> {
+        create_private(&self.file(step, ""))?;
+        let save = |(number, shown): (u32, &&RgbImage)| {
+            let path = self.file(step, &format!("shown-{number}.png"));
+            write(&path, &picture::png(shown)).map(|()| path.strip_prefix(&self.path).unwrap_or(&path).to_owned())
+        };
+        (1..).zip(pictures).map(save).collect()
     }
 
     pub fn save_step(&self, step: &Step) -> Result<()> {

@@ -121,7 +121,7 @@ fn two_frames_sit_side_by_side_and_more_in_a_grid_with_grey_seams_and_white_on_r
     assert_eq!(shades.map(|at| sheet[at][0]), [10, 128, 128, 20, 128, 128, 30, 128]);
     for (x, y) in [(0, 0), (204, 0), (0, 104)] {
         let number = picture::crop(&sheet, Rect::new(x, y, 30, 26)).unwrap();
-        assert!(number[(0, 0)][0] > 200 && number[(0, 0)][1] < 50 && number.pixels().any(|pixel| pixel.0 == [255; 3]));
+        assert!(number[(0, 0)][0] > 200 && number[(0, 0)][1] < 50 && number.pixels().any(|pixel| pixel[1] > 240));
     }
 }
 

@@ -3,6 +3,7 @@
 mod fixture;
 mod inspect;
 mod longshot;
+mod mcp;
 mod read;
 mod replay;
 mod run;
@@ -38,6 +39,8 @@ pub enum Command {
     Test(test::Args),
     /// Scroll the front window and put up to four frames of it on one sheet
     Longshot(longshot::Args),
+    /// Serve screenshots, items and, with --act, input to an MCP client over standard input and output
+    Mcp(mcp::Args),
     /// Start a program on a private desktop, where a run never fights you for the mouse
     Sandbox(sandbox::Args),
     /// Print completions for a shell
@@ -57,6 +60,7 @@ impl Command {
             Self::Fixture(command) => fixture::run(command, common),
             Self::Test(args) => test::run(args, common),
             Self::Longshot(args) => longshot::run(args, common),
+            Self::Mcp(args) => mcp::run(args, common),
             Self::Sandbox(args) => sandbox::run(args, common),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

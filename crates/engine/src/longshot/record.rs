@@ -10,7 +10,7 @@ use specta::Type;
 
 pub(super) const FORMAT: u32 = 1;
 /// Letters shorter than this many pixels run together.
-const LEGIBLE: f64 = 6.0;
+const LEGIBLE: f64 = 5.5;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct ShotRecord {

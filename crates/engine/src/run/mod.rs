@@ -23,11 +23,12 @@ use clicker_screen::{Kind, Site, State, Usage, Window};
 use clicker_vision::guard::Screener;
 use image::RgbImage;
 
+pub(crate) use self::act::find_again;
 pub use self::act::scroll_point;
 pub use self::events::{Control, Event};
 pub use self::operator::{Breakpoint, Operator};
 use self::progress::{Progress, Signature};
-pub use self::record::{Calls, Handoff, Inputs, Outcome, Stalls, Step, StepTiming, Summary};
+pub use self::record::{Calls, Handoff, Inputs, Outcome, Stalls, Step, StepTiming, Summary, ToolCall};
 use crate::decide::{self, Context};
 use crate::hands::Hands;
 use crate::store::{About, RunFolder};

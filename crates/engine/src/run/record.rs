@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use clicker_screen::{Decision, Item, Kind, Reading, Scene, State, Usage};
+use clicker_screen::{Decision, Item, Kind, Point, Reading, Scene, State, Usage};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -45,6 +45,24 @@ pub struct Step {
     pub notes: Vec<String>,
     pub timing_ms: StepTiming,
     pub perceive_ms: Timing,
+    /// For a step that an MCP client took. `kind` is then only the nearest to it, and there is no decision.
+    pub call: Option<ToolCall>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct ToolCall {
+    pub tool: String,
+    #[specta(type = specta_typescript::Unknown)]
+    pub arguments: serde_json::Value,
+    /// Where it aimed in the step's capture: one point, or the two ends of a drag.
+    pub points: Vec<Point>,
+    /// The text that the client was given. None until the call has ended.
+    pub result: Option<String>,
+    /// The pictures that it was given, as paths inside the run folder.
+    pub pictures: Vec<PathBuf>,
+    /// The folder of the long shot that it took, or of the run that it started.
+    pub shot: Option<PathBuf>,
+    pub run: Option<PathBuf>,
 }
 
 impl Step {
@@ -66,6 +84,7 @@ impl Step {
             notes: Vec::new(),
             timing_ms: StepTiming::default(),
             perceive_ms: Timing::default(),
+            call: None,
         }
     }
 
@@ -73,7 +92,8 @@ impl Step {
     pub fn action(&self) -> String {
         let item = self.item.iter().map(Item::label);
         let text = self.text.iter().map(|text| format!("with '{text}'"));
-        [self.kind.to_string()].into_iter().chain(item).chain(text).collect::<Vec<_>>().join(" ")
+        let name = self.call.as_ref().map_or_else(|| self.kind.to_string(), |call| call.tool.clone());
+        [name].into_iter().chain(item).chain(text).collect::<Vec<_>>().join(" ")
     }
 }
 
