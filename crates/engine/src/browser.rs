@@ -76,12 +76,18 @@ impl Hands {
         let Some(window) = self.find_browser(preferred)? else { return self.start_browser(preferred, url) };
         self.send(&window, &Input::Activate)?;
         if let Some(url) = url {
-            self.press(&window, if tab == Tab::New { "mod+t" } else { "mod+l" })?;
+            // A new tab's own page may take the keyboard as it loads, so where it can be, that page is never opened.
+            let (to_address_bar, go) = match tab {
+                Tab::Current => ("mod+l", "enter"),
+                Tab::New if cfg!(target_os = "macos") => ("mod+t", "enter"),
+                Tab::New => ("mod+l", "alt+enter"),
+            };
+            self.press(&window, to_address_bar)?;
             self.settle(&window, None)?;
             self.send(&window, &Input::Type(url.to_string()))?;
             // Or Enter would accept whatever the address bar has added from its history.
             self.press(&window, "delete")?;
-            self.press(&window, "enter")?;
+            self.press(&window, go)?;
         }
         Ok(window)
     }

@@ -85,6 +85,7 @@ fn browser_open_makes_the_page_the_target_and_run_goal_works_on_it() {
     let (mut client, site, _desk) = acting_on("scrolling.html");
     client.ok("browser_open", json!({"url": site.url("sign-up.html")}));
     client.item("Later");
+    assert_eq!(client.item("Scrolling")["role"], "tab", "the first tab is still there");
     let report = client.ok("run_goal", json!({"goal": "Click the Later button", "steps": 1})).json();
     assert_eq!(report["steps"][0]["action"], "click_item button 'Later'", "{report}");
     site.wait_for(|report| report["clicked"] == "later");

@@ -21,7 +21,11 @@ fn the_official_client_reads_is_refused_a_click_looks_and_clicks_and_never_gets_
     let output = client.arg(repo("tests/tests/mcp/official.py")).arg(bin("clicker")).arg(&got).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     site.wait_for(|report| report == "keydown");
-    assert_eq!(site.reports().iter().filter(|report| *report == "pointerdown").count(), 1, "the refused click was sent");
+    assert_eq!(
+        site.reports().iter().filter(|report| *report == "pointerdown").count(),
+        1,
+        "the refused click was sent"
+    );
 
     // Tesseract is not the guard's reader, and it does find the tokens in a capture that was not screened.
     let quoted = |text: &str| {

@@ -140,9 +140,21 @@ impl Tools {
                 if rest.is_empty() {
                     return Ok(());
                 }
-                now = tools.look(&window)?.0;
+                now = tools.after_focus_change(&window, &now)?;
             }
         })
+    }
+
+    /// A busy app goes on reporting the old field for a while, and the new one may be private.
+    fn after_focus_change(&mut self, window: &Window, before: &Perception) -> Result<Arc<Perception>> {
+        let (deadline, had_focus) = (Instant::now() + private::PATIENCE, private::focus(before));
+        loop {
+            let (now, _) = self.look(window)?;
+            if had_focus.is_none() || private::focus(&now) != had_focus || Instant::now() > deadline {
+                return Ok(now);
+            }
+            self.actor()?.hands().kill.sleep(5 * POLL)?;
+        }
     }
 
     pub(super) fn hotkey(&mut self, Hotkey { keys }: Hotkey, cancel: &KillSwitch) -> Result<Vec<Part>> {

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use clicker_desktop::{Address, Chord, Clipboard};
-use clicker_screen::{Flag, Node, Role};
+use clicker_screen::{Flag, Handle, Node, Role};
 use clicker_vision::guard::is_private_field;
 
 use super::{Refusal, Result};
 use crate::Perception;
 
-/// How long a busy app gets to copy or to paste, after the screen has settled.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long a busy app gets to copy, paste or move its focus, after the screen has settled.
+pub const PATIENCE: Duration = Duration::from_secs(2);
 /// More words than this are a sentence about a password, not a prompt for one.
 const MAX_PROMPT_WORDS: usize = 6;
 
@@ -85,6 +85,10 @@ pub fn field_in_focus(seen: &Perception) -> Option<String> {
         let label = item.map_or(&node.name, |item| &item.text);
         is_private_field(node, label).then(|| label.clone())
     })
+}
+
+pub fn focus(seen: &Perception) -> Option<&Handle> {
+    focused(seen).last().map(|(_, node)| &node.handle)
 }
 
 fn focused(seen: &Perception) -> impl Iterator<Item = (u32, &Node)> {
