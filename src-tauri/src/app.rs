@@ -33,6 +33,8 @@ pub fn open(app: &AppHandle, args: Args) -> Result<()> {
     app.manage(Session::new(app.clone()));
     app.manage(Pictures::default());
     app.manage(CaptureShortcut::default());
+    app.manage(views::desktops::PrivateDesktops::default());
+    app.manage(views::images::Shelf::default());
     app.manage(views::inspect::Recent::default());
 
     let window = WebviewWindow::builder(app, MAIN, WebviewUrl::default())
@@ -58,6 +60,7 @@ fn quit(app: &AppHandle) {
     while overlay.is_held() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(10));
     }
+    app.state::<views::desktops::PrivateDesktops>().stop_all();
     app.exit(0);
 }
 

@@ -13,6 +13,15 @@ pub fn builder() -> Builder<tauri::Wry> {
             overlay::overlay_loaded,
             overlay::stop,
             session::windows,
+            views::desktops::desktops,
+            views::desktops::start_desktop,
+            views::desktops::stop_desktop,
+            views::desktops::use_desktop,
+            views::desktops::watch_desktop,
+            views::images::add_images,
+            views::images::close_image,
+            views::images::look_at_image,
+            views::images::paste_images,
             views::inspect::capture,
             views::inspect::explain,
             views::inspect::inspect_file,
@@ -30,6 +39,11 @@ pub fn builder() -> Builder<tauri::Wry> {
             views::settings::settings,
             views::settings::storage,
             views::settings::test_connection,
+            views::sheets::continue_shot,
+            views::sheets::delete_shot,
+            views::sheets::shot_pictures,
+            views::sheets::shots,
+            views::sheets::take_shot,
         ])
         .events(collect_events![
             app::CaptureAsked,
@@ -37,6 +51,7 @@ pub fn builder() -> Builder<tauri::Wry> {
             problem::Trouble,
             session::Downloading,
             views::run::RunEvent,
+            views::sheets::ShotProgress,
         ])
         .error_handling(ErrorHandlingMode::Throw)
         .disable_serde_phases()

@@ -11,8 +11,12 @@ use crate::problem::Result;
 use crate::session::Session;
 
 /// Counts down, gives the front window to `then`, and brings the app back however that ends.
+/// On a private desktop the app is not in the way, so nothing is waited for.
 pub fn on_front_window<T>(session: &Session, seconds: u32, then: impl FnOnce(Window) -> Result<T>) -> Result<T> {
     let (desktop, main) = (session.desktop()?, MainWindow::of(&session.app));
+    if desktop.address().is_private() {
+        return then(desktop.target(None)?);
+    }
     let cancel = KillSwitch::new();
     let held = Held::take(&session.app, {
         let cancel = cancel.clone();

@@ -1,5 +1,6 @@
 //! `clicker-inspect`: windows, shortcuts and typed commands around the engine. No rule of Clicker's lives here.
 
+mod acting;
 mod app;
 mod bindings;
 mod countdown;

@@ -81,6 +81,10 @@ impl OverlayWindow {
         self.listener.lock().is_some()
     }
 
+    pub fn check_free(&self) -> Result<()> {
+        if self.is_held() { Err(busy()) } else { Ok(()) }
+    }
+
     pub fn is_paused(&self) -> bool {
         matches!(*self.shown.lock(), Some(Overlay::Marker(Status { paused: true, .. })))
     }
@@ -105,6 +109,10 @@ impl OverlayWindow {
     }
 }
 
+fn busy() -> Problem {
+    Problem::new(Code::Busy, "a run, a long shot or a countdown is under way; stop it first")
+}
+
 /// The overlay, held by one activity. Dropping this hides it.
 pub struct Held(AppHandle);
 
@@ -113,7 +121,7 @@ impl Held {
         let overlay = app.state::<OverlayWindow>();
         let mut holder = overlay.listener.lock();
         if holder.is_some() {
-            return Err(Problem::new(Code::Busy, "a run or a countdown is under way; stop it first"));
+            return Err(busy());
         }
         *holder = Some(Arc::new(listener));
         Ok(Self(app.clone()))

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
-use clicker_screen::{Frame, Size};
+use clicker_screen::{Frame, Rect, Size};
 use clicker_vision::picture;
 use image::{ImageFormat, RgbImage};
 use parking_lot::Mutex;
@@ -30,6 +30,7 @@ pub struct PictureRef {
 enum Source {
     Frame(Weak<RgbImage>),
     Png(PathBuf),
+    Part(PathBuf, Rect),
 }
 
 impl Source {
@@ -37,6 +38,7 @@ impl Source {
         match (self, other) {
             (Self::Frame(a), Self::Frame(b)) => a.ptr_eq(b),
             (Self::Png(a), Self::Png(b)) => a == b,
+            (Self::Part(a, this), Self::Part(b, that)) => (a, this) == (b, that),
             _ => false,
         }
     }
@@ -64,6 +66,11 @@ impl Pictures {
         Ok(self.offer(Source::Png(path), Size { width, height }))
     }
 
+    /// A part of such a file.
+    pub fn part(&self, path: PathBuf, area: Rect) -> PictureRef {
+        self.offer(Source::Part(path, area), Size { width: area.width as u32, height: area.height as u32 })
+    }
+
     fn offer(&self, source: Source, size: Size) -> PictureRef {
         let Offered { sources, last_id } = &mut *self.0.lock();
         sources.retain(|_, source| !matches!(source, Source::Frame(frame) if frame.strong_count() == 0));
@@ -80,6 +87,7 @@ impl Pictures {
         let frame = match source {
             Source::Png(path) if !thumbnail => return Some((ImageFormat::Png, std::fs::read(path).ok()?)),
             Source::Png(path) => Arc::new(picture::open(&path).ok()?),
+            Source::Part(path, area) => Arc::new(picture::crop(&picture::open(&path).ok()?, area)?),
             Source::Frame(frame) => frame.upgrade()?,
         };
         let frame = if thumbnail { Arc::new(picture::fit(&frame, THUMBNAIL)) } else { frame };

@@ -14,12 +14,16 @@ pub enum Code {
     /// The user called it off, so there is nothing to tell them.
     Cancelled,
     Desktop,
+    /// It cannot be done on the desktop in use, but can on a private one.
+    Elsewhere,
     Engine,
     Image,
     Internal,
     Model,
     Settings,
     Shortcut,
+    /// The kill switch ended it part way.
+    Stopped,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type, thiserror::Error)]
@@ -48,10 +52,11 @@ impl Problem {
 
 impl From<clicker_desktop::Error> for Problem {
     fn from(error: clicker_desktop::Error) -> Self {
-        Self::new(
-            if matches!(error, clicker_desktop::Error::Stopped(_)) { Code::Cancelled } else { Code::Desktop },
-            error,
-        )
+        match error {
+            clicker_desktop::Error::Stopped(_) => Self::new(Code::Cancelled, error),
+            clicker_desktop::Error::Wayland => Self::new(Code::Elsewhere, error),
+            _ => Self::new(Code::Desktop, error),
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use specta::Type;
 use tauri::{AppHandle, Manager};
 use tauri_specta::Event;
 
-use crate::problem::Result;
+use crate::problem::{Code, Problem, Result};
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type, Event)]
 pub struct Downloading(Download);
@@ -22,12 +22,14 @@ pub struct Downloading(Download);
 pub struct Session {
     pub app: AppHandle,
     engine: Mutex<Option<Engine>>,
-    desktop: Mutex<Option<Arc<dyn Desktop>>>,
+    own_desktop: Mutex<Option<Arc<dyn Desktop>>>,
+    /// In use in place of the user's own.
+    private: Mutex<Option<Arc<dyn Desktop>>>,
 }
 
 impl Session {
     pub fn new(app: AppHandle) -> Self {
-        Self { app, engine: Mutex::default(), desktop: Mutex::default() }
+        Self { app, engine: Mutex::default(), own_desktop: Mutex::default(), private: Mutex::default() }
     }
 
     pub fn engine(&self) -> Result<Engine> {
@@ -47,7 +49,23 @@ impl Session {
 
     /// The only place that says which desktop the app looks at and acts on.
     pub fn desktop(&self) -> Result<Arc<dyn Desktop>> {
-        get_or_make(&self.desktop, || Ok(connect(&Address::current())?))
+        let Some(private) = self.private.lock().clone() else { return self.own_desktop() };
+        // Falling back would send what was meant for it to the user's own windows.
+        let ended = || Problem::new(Code::Elsewhere, "the private desktop in use has ended. Start or choose another");
+        Address::of_sandbox(private.address().name()).map(|_| private).map_err(|_| ended())
+    }
+
+    pub fn own_desktop(&self) -> Result<Arc<dyn Desktop>> {
+        get_or_make(&self.own_desktop, || Ok(connect(&Address::current())?))
+    }
+
+    pub fn use_private(&self, desktop: Option<Arc<dyn Desktop>>) {
+        *self.private.lock() = desktop;
+    }
+
+    /// Of the private desktop in use.
+    pub fn private_name(&self) -> Option<String> {
+        self.private.lock().as_ref()?.address().name().map(Into::into)
     }
 }
 

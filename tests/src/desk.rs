@@ -15,7 +15,8 @@ use crate::{bin, eventually};
 /// A busy machine would otherwise cut the walk short.
 const TREE_LIMIT: Duration = Duration::from_secs(20);
 
-const CHROMIUM: [&str; 7] = [
+/// Flags that keep Chromium on loopback.
+pub const CHROMIUM: [&str; 7] = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",

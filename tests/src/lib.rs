@@ -8,7 +8,7 @@ pub mod webdriver;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub use desk::{App, Desk};
+pub use desk::{App, CHROMIUM, Desk};
 pub use provider::{Answer, Asked, Provider};
 pub use site::Site;
 

@@ -130,19 +130,40 @@ impl Ui {
         self.perform(json!({"type": "key", "id": "keyboard", "actions": down.chain(up).collect::<Vec<_>>()}));
     }
 
+    /// Picks an option of the list with this name.
+    #[track_caller]
+    pub fn choose(&self, list: &str, option: &str) {
+        self.click(&format!("{}/option[.={option:?}]", named(list)));
+    }
+
+    /// Waits until the first picture on show has loaded.
+    #[track_caller]
+    pub fn wait_for_picture(&self) {
+        self.move_to_pixel((0, 0));
+    }
+
     /// Clicks the picture that is shown, at one of its own pixels.
     #[track_caller]
     pub fn click_pixel(&self, x: i32, y: i32) {
-        let script = "const image = document.querySelector('.picture img'), box = image.getBoundingClientRect();
-            const scale = box.width / image.naturalWidth;
-            return image.naturalWidth ? [box.x + arguments[0] * scale, box.y + arguments[1] * scale].map(Math.round) : null;";
-        let at = eventually("the picture", || Some(self.script(script, json!([x, y]))).filter(Value::is_array));
-        let actions = json!([
-            {"type": "pointerMove", "x": at[0], "y": at[1]},
-            {"type": "pointerDown", "button": 0},
-            {"type": "pointerUp", "button": 0},
-        ]);
+        self.drag_pixels((x, y), (x, y));
+    }
+
+    #[track_caller]
+    pub fn drag_pixels(&self, from: (i32, i32), to: (i32, i32)) {
+        let button = |action| json!({"type": action, "button": 0});
+        let actions = [self.move_to_pixel(from), button("pointerDown"), self.move_to_pixel(to), button("pointerUp")];
         self.perform(json!({"type": "pointer", "id": "mouse", "actions": actions}));
+    }
+
+    /// The action, not yet performed.
+    #[track_caller]
+    fn move_to_pixel(&self, (x, y): (i32, i32)) -> Value {
+        let script = "const image = document.querySelector('.picture img');
+            if (!image?.naturalWidth) return null;
+            const box = image.getBoundingClientRect(), scale = box.width / image.naturalWidth;
+            return [box.x + arguments[0] * scale, box.y + arguments[1] * scale].map(Math.round);";
+        let at = eventually("the picture", || Some(self.script(script, json!([x, y]))).filter(Value::is_array));
+        json!({"type": "pointerMove", "x": at[0], "y": at[1]})
     }
 
     #[track_caller]

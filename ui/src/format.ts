@@ -1,5 +1,5 @@
 /** Numbers and names as people read them. */
-import type { Rect } from "./backend";
+import type { Rect, Size } from "./backend";
 
 /** Rounding never turns "unlikely" into "impossible", nor "likely" into "certain". */
 export function percent(share: number): string {
@@ -19,4 +19,6 @@ export const words = (name: string) => name.replaceAll("_", " ");
 
 export const sentence = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const place = (box: Rect) => `${box.width} × ${box.height} at ${box.x}, ${box.y}`;
+export const dimensions = ({ width, height }: Size) => `${width} × ${height}`;
+
+export const place = (box: Rect) => `${dimensions(box)} at ${box.x}, ${box.y}`;

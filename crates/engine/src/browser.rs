@@ -1,6 +1,6 @@
 //! Which addresses may be opened, and how the browser is brought to one.
 
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use clicker_desktop::Input;
@@ -64,6 +64,12 @@ fn address_in(word: &str) -> Option<Url> {
     secure.or_else(|| checked(&format!("http://{word}")).ok().filter(|url| url.port().is_some()))
 }
 
+/// Starts the preferred browser, or with none the first that `spawn` can.
+pub fn start(preferred: Option<&str>, spawn: impl Fn(&str) -> Option<Child>) -> Result<Child> {
+    let programs = preferred.map_or(BROWSERS.to_vec(), |program| vec![program]);
+    programs.iter().copied().find_map(spawn).ok_or_else(|| Error::NoBrowser(format!("tried {}", programs.join(", "))))
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tab {
     New,
@@ -102,17 +108,12 @@ impl Hands {
     }
 
     fn start_browser(&self, preferred: Option<&str>, url: Option<&Url>) -> Result<Window> {
-        let programs = preferred.map_or(BROWSERS.to_vec(), |program| vec![program]);
-        let start = |program: &&str| {
+        self.kill.check()?;
+        let mut child = start(preferred, |program| {
             let mut command = self.address.command(program);
             command.args(url.map(Url::as_str));
             command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
-        };
-        self.kill.check()?;
-        let mut child = programs
-            .iter()
-            .find_map(start)
-            .ok_or_else(|| Error::NoBrowser(format!("tried {}", programs.join(", "))))?;
+        })?;
         std::thread::spawn(move || child.wait());
         let deadline = Instant::now() + START_LIMIT;
         while Instant::now() < deadline {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use clicker_engine::Perception;
 use clicker_engine::decide::Preview;
 use clicker_engine::perceive::{Dropped, Explanation, Timing};
+use clicker_engine::reader::Source;
 use clicker_screen::{Item, Point, Reading, Scene, Window};
 use clicker_vision::picture;
 use image::{ImageFormat, RgbImage, RgbaImage};
@@ -114,18 +115,25 @@ pub fn image_dialog(session: &Session) -> tauri_plugin_dialog::FileDialogBuilder
 #[tauri::command]
 #[specta::specta]
 pub async fn inspect_pasted(app: AppHandle) -> Result<Inspection> {
-    work(app, |session| {
-        let mut clipboard = arboard::Clipboard::new().map_err(|error| Problem::new(Code::Desktop, error))?;
-        match clipboard.get().file_list().unwrap_or_default().into_iter().next() {
-            Some(path) => inspect_path(session, path),
-            None => inspect_image(session, picture::decode(&pasted_png(&mut clipboard)?)?, "Pasted image".into()),
-        }
+    work(app, |session| match pasted()?.swap_remove(0) {
+        Source::File(path) => inspect_path(session, path),
+        Source::Bytes { name, bytes } => inspect_image(session, picture::decode(&bytes)?, name),
     })
     .await
 }
 
+/// The files that were copied, or else the image on the clipboard. At least one.
+pub fn pasted() -> Result<Vec<Source>> {
+    let mut clipboard = arboard::Clipboard::new().map_err(|error| Problem::new(Code::Desktop, error))?;
+    let files = clipboard.get().file_list().unwrap_or_default();
+    if files.is_empty() {
+        return Ok(vec![Source::Bytes { name: "Pasted image".into(), bytes: pasted_png(&mut clipboard)? }]);
+    }
+    Ok(files.into_iter().map(Source::File).collect())
+}
+
 /// As a file, so that it meets the same limits and normalising as any other.
-pub fn pasted_png(clipboard: &mut arboard::Clipboard) -> Result<Vec<u8>> {
+fn pasted_png(clipboard: &mut arboard::Clipboard) -> Result<Vec<u8>> {
     let pasted = clipboard.get_image().ok();
     let pasted =
         pasted.and_then(|raw| RgbaImage::from_raw(raw.width as u32, raw.height as u32, raw.bytes.into_owned()));

@@ -1,5 +1,8 @@
 //! The commands of each view, named as its folder in `ui/src/views` is.
 
+pub mod desktops;
+pub mod images;
 pub mod inspect;
 pub mod run;
 pub mod settings;
+pub mod sheets;

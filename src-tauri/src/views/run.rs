@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
 use clicker_desktop::KillSwitch;
-use clicker_engine::hands::Hands;
 use clicker_engine::marker::Status;
 use clicker_engine::run::{self, Event, Inputs, Operator, Options, Step, Subject};
 use clicker_engine::store::{About, RunFolder};
@@ -15,13 +14,13 @@ use specta::Type;
 use tauri::{AppHandle, Manager};
 use tauri_specta::Event as _;
 
+use crate::acting::Acting;
 use crate::app::MainWindow;
 use crate::countdown;
 use crate::overlay::{Held, Overlay, Press};
 use crate::pictures::{PictureRef, Pictures};
 use crate::problem::{Problem, Result};
 use crate::session::{Session, work};
-use crate::shortcuts::Shortcut;
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type, tauri_specta::Event)]
 pub struct RunEvent(Event);
@@ -40,9 +39,14 @@ pub enum Mode {
 #[tauri::command]
 #[specta::specta]
 pub async fn start_run(app: AppHandle, goal: String, mode: Mode, window: Option<Window>, countdown: u32) -> Result<()> {
-    work(app, move |session| match window {
-        Some(window) => follow_run(session, goal, mode, window),
-        None => countdown::on_front_window(session, countdown, |window| follow_run(session, goal, mode, window)),
+    work(app, move |session| {
+        if mode != Mode::Dry {
+            session.desktop()?.can_act()?;
+        }
+        match window {
+            Some(window) => follow_run(session, goal, mode, window),
+            None => countdown::on_front_window(session, countdown, |window| follow_run(session, goal, mode, window)),
+        }
     })
     .await
 }
@@ -59,17 +63,12 @@ fn follow_run(session: &Session, goal: String, mode: Mode, window: Window) -> Re
     })?);
     let report = |result: Result<()>| result.unwrap_or_else(|problem| problem.report(app));
 
-    let (hands, shortcuts);
+    let acting;
     let subject = if mode == Mode::Dry {
         Subject::Watch { desktop, window }
     } else {
-        let (aside, handle) = (marker.clone(), app.clone());
-        let step_aside = move |area| aside.step_aside(area).unwrap_or_else(|problem| problem.report(&handle));
-        hands = Hands::new(desktop.address().clone(), kill.clone(), step_aside)?;
-        marker.show(Overlay::Marker(Status::default()))?;
-        shortcuts = Shortcut::for_run(app, &engine.settings.shortcuts);
-        shortcuts.iter().filter_map(|held| held.as_ref().err()).for_each(|problem| problem.report(app));
-        Subject::Act { hands: &hands, window }
+        acting = Acting::start(session, &marker, &kill)?;
+        Subject::Act { hands: &acting.hands, window }
     };
 
     let mut status = Status::default();
@@ -78,7 +77,9 @@ fn follow_run(session: &Session, goal: String, mode: Mode, window: Window) -> Re
         if mode != Mode::Dry && status.follow(event) {
             report(marker.show(Overlay::Marker(status.clone())));
         }
-        if matches!(event, Event::Confirm(_) | Event::Question(_) | Event::Finished(_)) {
+        // The end of a run on a private desktop is no reason to interrupt the user's own work.
+        let has_freed_the_mouse = matches!(event, Event::Finished(_)) && session.private_name().is_none();
+        if has_freed_the_mouse || matches!(event, Event::Confirm(_) | Event::Question(_)) {
             report(MainWindow::of(app).come_back());
         }
     };

@@ -4,7 +4,7 @@ use clicker_tests::{Desk, Site, bin, eventually};
 use clicker_vision::picture;
 use serde_json::json;
 
-use crate::{await_marker, focused_title};
+use crate::{await_marker, copy, copy_files, focused_title};
 
 const ROWS: &str = "//*[@role='tabpanel']//*[@role='option']";
 
@@ -89,23 +89,13 @@ fn a_pasted_image_is_read_and_a_broken_one_is_explained() {
 
     let frame = desk.desktop.capture(&window).unwrap().frame;
     let png = picture::png(&picture::resize(&frame, Size { width: 2 * frame.width(), height: 2 * frame.height() }));
-    let copy = |kind: &str, bytes: &[u8]| {
-        let file = desk.folder().join("copied");
-        std::fs::write(&file, bytes).unwrap();
-        let mut xclip = desk.command("xclip");
-        xclip.args(["-selection", "clipboard", "-t", kind]).arg(file);
-        assert!(desk.sandbox.spawn(xclip).unwrap().wait().unwrap().success());
-        let offered =
-            || desk.command("xclip").args(["-selection", "clipboard", "-o", "-t", kind]).output().unwrap().stdout;
-        eventually("the clipboard", || (offered() == bytes).then_some(()));
-    };
-    copy("image/png", &png);
+    copy(&desk, "image/png", &png);
     ui.press(&[Ui::CONTROL, 'v']);
     ui.wait_for(ROWS, "The harbour is closed today");
 
     let cut = desk.folder().join("cut.png");
     std::fs::write(&cut, &png[..png.len() / 2]).unwrap();
-    copy("text/uri-list", format!("file://{}", cut.display()).as_bytes());
+    copy_files(&desk, &[cut]);
     ui.press(&[Ui::CONTROL, 'v']);
     ui.wait_for("//*[@role='alert']", "That image could not be read");
     ui.wait_for(ROWS, "The harbour is closed today");

@@ -15,6 +15,23 @@ export const commands = {
 	stop: () => __TAURI_INVOKE<void>("stop"),
 	/**  The windows that can be worked on, front first. */
 	windows: () => __TAURI_INVOKE<Window[]>("windows"),
+	desktops: () => __TAURI_INVOKE<Desktops>("desktops"),
+	/**
+	 *  Starts a private desktop, and uses it once it has a window. `command` is a program with its arguments, or an
+	 *  address for the browser, or empty for the browser alone.
+	 */
+	startDesktop: (command: string) => __TAURI_INVOKE<null>("start_desktop", { command }),
+	/**  Ends one that the app started, with every program on it. */
+	stopDesktop: (name: string) => __TAURI_INVOKE<null>("stop_desktop", { name }),
+	/**  With no name, the user's own. */
+	useDesktop: (name: string | null) => __TAURI_INVOKE<null>("use_desktop", { name }),
+	/**  All of its screen. The picture keeps its id for as long as no pixel changes. */
+	watchDesktop: (name: string) => __TAURI_INVOKE<PictureRef>("watch_desktop", { name }),
+	/**  With no paths, the user chooses some. */
+	addImages: (paths: string[] | null) => __TAURI_INVOKE<AddedImages>("add_images", { paths }),
+	closeImage: (id: number) => __TAURI_INVOKE<void>("close_image", { id }),
+	lookAtImage: (id: number, request: ReadRequest) => __TAURI_INVOKE<ImageLook>("look_at_image", { id, request }),
+	pasteImages: () => __TAURI_INVOKE<AddedImages>("paste_images"),
 	capture: (seconds: number) => __TAURI_INVOKE<Inspection>("capture", { seconds }),
 	explain: (id: number, pixel: Point) => __TAURI_INVOKE<Explanation>("explain", { id, pixel }),
 	/**  With no path, the user chooses one. */
@@ -38,6 +55,13 @@ export const commands = {
 	storage: () => __TAURI_INVOKE<Storage>("storage"),
 	/**  How many milliseconds it took. */
 	testConnection: (role: ProviderRole) => __TAURI_INVOKE<number>("test_connection", { role }),
+	/**  Goes on below a shot, or starts anew if its window has moved since. */
+	continueShot: (folder: string, pages: number) => __TAURI_INVOKE<SavedShot>("continue_shot", { folder, pages }),
+	deleteShot: (folder: string) => __TAURI_INVOKE<null>("delete_shot", { folder }),
+	shotPictures: (folder: string) => __TAURI_INVOKE<ShotPictures>("shot_pictures", { folder }),
+	shots: () => __TAURI_INVOKE<Shots>("shots"),
+	/**  With no window, it counts down and takes the front one. */
+	takeShot: (window: Window | null, pages: number, countdown: number) => __TAURI_INVOKE<SavedShot>("take_shot", { window, pages, countdown }),
 };
 
 /** Events */
@@ -46,6 +70,7 @@ export const events = {
 	downloading: makeEvent<Downloading, Downloading>("downloading"),
 	overlay: makeEvent<Overlay, Overlay>("overlay"),
 	runEvent: makeEvent<RunEvent, RunEvent>("run-event"),
+	shotProgress: makeEvent<ShotProgress, ShotProgress>("shot-progress"),
 	trouble: makeEvent<Trouble, Trouble>("trouble"),
 };
 
@@ -60,6 +85,12 @@ export type About = {
 	min_confidence: number,
 	/**  None while the run lasts, and for good if it was killed. */
 	summary: Summary | null,
+};
+
+export type AddedImages = {
+	added: ImageFile[],
+	/**  The names of those that there was no room for. */
+	refused: string[],
 };
 
 export type Breakpoint = { on: "confidence_under"; value: number } | { on: "kind"; value: Kind } | 
@@ -100,7 +131,11 @@ export type Clock = {
 
 export type Code = "busy" | 
 /**  The user called it off, so there is nothing to tell them. */
-"cancelled" | "desktop" | "engine" | "image" | "internal" | "model" | "settings" | "shortcut";
+"cancelled" | "desktop" | 
+/**  It cannot be done on the desktop in use, but can on a private one. */
+"elsewhere" | "engine" | "image" | "internal" | "model" | "settings" | "shortcut" | 
+/**  The kill switch ended it part way. */
+"stopped";
 
 /**  Something that takes one yes. Displays as the end of "Allow Clicker to …?". */
 export type Consent = { kind: "endpoint"; origin: string } | { kind: "program"; program: string; dotenv: string };
@@ -146,6 +181,26 @@ export type Decision = {
 	/**  From a classifier that can give its reasons. */
 	why?: Why | null,
 };
+
+export type Desktops = {
+	/**  Whether this system can have a private desktop. */
+	supported: boolean,
+	/**  Why acting on the user's own desktop is refused, if it is. */
+	refusal: string | null,
+	/**  The private desktop in use, which may have ended. None for the user's own. */
+	in_use: string | null,
+	running: PrivateDesktop[],
+};
+
+export type Detail = 
+/**  The picture alone. */
+"overview" | 
+/**  With its lines of text, row by row. */
+"text" | 
+/**  A sharper picture, with its labels row by row. */
+"chart" | 
+/**  A sharper picture, with its text column by column. */
+"slide";
 
 /**  The probability of each option of one question, in the order offered. Empty if it was not asked. */
 export type Distribution = { [key in string]: number };
@@ -194,6 +249,20 @@ export type Explanation = {
 	dropped: Dropped[],
 };
 
+export type FindResult = {
+	/**  None when it was not found. */
+	best: TextMatch | null,
+	/**  The next best: other places that have the text, or what came closest. */
+	near: TextMatch[],
+};
+
+/**  A secret, or one line of it, by rule and place. Its value is never reported. */
+export type Finding = {
+	rule: string,
+	/**  Empty for a secret with no pixels, as in a title or an off-screen field. */
+	box: Rect,
+};
+
 export type Flag = 
 /**  Still loading. */
 "busy" | "checked" | 
@@ -208,6 +277,12 @@ export type Flag =
 /**  Has a click, press or activate action of its own. */
 "pressable" | "selectable" | "selected";
 
+export type FramePictures = {
+	full: PictureRef,
+	/**  Its part of the sheet, measured in the full frame's pixels so that the two line up. */
+	in_sheet: PictureRef,
+};
+
 /**  How the desktop finds a node again while its app lives. Opaque to everything else. */
 export type Handle = string;
 
@@ -220,6 +295,44 @@ export type Handoff = {
 	question: string | null,
 	reply: string | null,
 };
+
+export type ImageFile = {
+	id: number,
+	name: string,
+};
+
+export type ImageLook = {
+	report: ImageReport,
+	/**  All of the file, measured in its own pixels, with any secret covered. None if it could not be screened. */
+	whole: PictureRef | null,
+	/**  What a model would be handed. */
+	snapshot: PictureRef | null,
+};
+
+export type ImageReport = {
+	path: string,
+	status: ImageStatus,
+	/**  Why it is not ok. */
+	reason: string | null,
+	findings: Finding[],
+	/**  The size of the picture that is handed on. */
+	width: number | null,
+	height: number | null,
+	/**  The size of the file. */
+	original: Size | null,
+	/**  The part of the file that the picture shows. */
+	shown: Rect | null,
+	/**  The lines as one text. None unless text was asked for. */
+	text: string | null,
+	lines: TextLine[],
+	ocr_engine: OcrKind | null,
+	find: FindResult | null,
+	notes: string[],
+};
+
+export type ImageStatus = "ok" | 
+/**  The guard found a secret, or could not look. */
+"blocked" | "error";
 
 /**  What a step was decided from, besides its capture. */
 export type Inputs = {
@@ -357,7 +470,15 @@ export type Preview = {
 	confidence: number,
 	decision: Decision,
 	payload: unknown,
+	/**  Which two options split the vote, if two do. */
+	split: string | null,
 	decide_ms: number,
+};
+
+export type PrivateDesktop = {
+	name: string,
+	/**  What the app started on it. None if `clicker sandbox` started it. */
+	command: string | null,
 };
 
 /**  Keyed by kind name, item index, site name and off-screen index. */
@@ -398,6 +519,17 @@ export type Pruned = {
 	name: string,
 	box: Rect,
 	reason: string,
+};
+
+export type ReadRequest = {
+	detail: Detail,
+	/**  Whether to give text, whatever `detail` says. */
+	ocr: boolean | null,
+	/**  Crop around the best match of this text, inside `region` if there is one. */
+	find: string | null,
+	/**  A ninth such as `top-left`, or `x,y,width,height` in the file's pixels. */
+	region: string | null,
+	zoom: number | null,
 };
 
 export type Reading = {
@@ -452,6 +584,16 @@ export type SavedRun = {
 	problems: Problem[],
 };
 
+/**  A record, and where its pictures are. */
+export type SavedShot = {
+	folder: string,
+	record: ShotRecord,
+	sheet: string,
+	frames: string[],
+	/**  None if a distance could not be measured. */
+	panorama: string | null,
+};
+
 /**  Everything about an observation but its pixels. */
 export type Scene = {
 	size: Size,
@@ -494,6 +636,57 @@ export type Shortcuts = {
 	stop?: string,
 	pause?: string,
 	step?: string,
+};
+
+export type ShotFrame = {
+	/**  Pixels below the first frame of the series. None from the first distance that could not be measured. */
+	scroll_y: number | null,
+	/**  None for a frame that was not scrolled to. */
+	travel: Travel | null,
+};
+
+export type ShotPictures = {
+	sheet: PictureRef,
+	frames: FramePictures[],
+	panorama: PictureRef | null,
+};
+
+/**  The frame that a long shot is about to scroll to. */
+export type ShotProgress = number;
+
+export type ShotRecord = {
+	format: number,
+	taken: string,
+	/**  As it was at the last frame. */
+	window: Window,
+	url: string | null,
+	frames: ShotFrame[],
+	frame_size: Size,
+	sheet_size: Size,
+	/**  The part of a frame that scrolls. */
+	area: Rect,
+	/**  Pixels per notch of the wheel, if that was measured. */
+	notch: number | null,
+	/**  One page was asked for, so nothing was scrolled. */
+	plain: boolean,
+	/**  It goes on below an earlier shot. */
+	continued: boolean,
+	at_bottom: boolean,
+	tokens: number,
+	/**  What the same frames would cost as a screenshot each. */
+	separate_tokens: number,
+	/**  The usual height of the letters in the sheet, in its pixels. */
+	text_height: number | null,
+	text_too_small: boolean,
+	/**  What a reader of the sheet should know, in words. */
+	notes: string[],
+};
+
+export type Shots = {
+	/**  Newest first. */
+	shots: SavedShot[],
+	/**  One for each that is damaged. */
+	problems: Problem[],
 };
 
 /**  A place that `use_browser` can go. */
@@ -625,12 +818,36 @@ export type Summary = {
 	calls_line: string,
 };
 
+export type TextLine = {
+	text: string,
+	box: Rect,
+	doubtful: boolean,
+};
+
+export type TextMatch = {
+	text: string,
+	box: Rect,
+	/**  From 0 to 1, which is the same text but for case and spacing. */
+	score: number,
+};
+
 /**  Milliseconds. OCR and the tree run side by side, so the parts add up to more than the total. */
 export type Timing = {
 	capture: number,
 	ocr: number,
 	ax: number,
 	total: number,
+};
+
+/**  From one frame to the next. */
+export type Travel = {
+	/**  None if it could not be measured. */
+	distance: number | null,
+	/**  The part of the frame that scrolled. */
+	area: Rect,
+	/**  Rows that both frames show, and rows between them that neither does. */
+	overlap: number,
+	gap: number,
 };
 
 export type Tree = {

@@ -63,11 +63,25 @@ function Rail({ active }: { active: string }) {
 }
 
 function Notices() {
-  return useShell((shell) => shell.notes).map((note) => (
-    <Notice key={note.message} tone={note.tone} title={note.title} onDismiss={() => dismiss((other) => other === note)}>
-      {sentence(note.message)}
-    </Notice>
-  ));
+  return useShell((shell) => shell.notes).map((note) => {
+    const { tone, title, message, offer } = note;
+    const onDismiss = () => dismiss((other) => other === note);
+    const actions = offer && (
+      <Button
+        onClick={() => {
+          onDismiss();
+          show(offer.view);
+        }}
+      >
+        {offer.label}
+      </Button>
+    );
+    return (
+      <Notice key={message} {...{ tone, title, actions, onDismiss }}>
+        {sentence(message)}
+      </Notice>
+    );
+  });
 }
 
 function StatusBar() {

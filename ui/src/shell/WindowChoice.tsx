@@ -1,33 +1,30 @@
-/** Chooses the window to work in: a named one, or whichever is in front after a countdown. */
-import { AppWindow, ChevronDown } from "lucide-react";
+/** Chooses the window to work in: a named one, or whichever is in front. */
+import { AppWindow } from "lucide-react";
 import { useState } from "react";
 import { commands } from "../backend";
+import { Choice } from "../components/Choice";
 import { useShell } from "./store";
 import { useLoaded } from "./useLoaded";
 
 export function WindowChoice({ disabled }: { disabled?: boolean }) {
   const target = useShell((shell) => shell.target);
+  const desktop = useShell((shell) => shell.desktop);
   const [looks, setLooks] = useState(0);
-  const open = useLoaded(String(looks), commands.windows).value ?? [];
+  const open = useLoaded(`${desktop} ${looks}`, commands.windows).value ?? [];
   const windows = target && !open.some(({ id }) => id === target.id) ? [target, ...open] : open;
   return (
-    <label className="field choice" onPointerEnter={() => setLooks(looks + 1)}>
-      <AppWindow size={14} aria-hidden />
-      <select
-        aria-label="Window"
-        disabled={disabled}
-        value={target?.id ?? ""}
-        onFocus={() => setLooks(looks + 1)}
-        onChange={(event) => useShell.setState({ target: windows.find(({ id }) => String(id) === event.target.value) })}
-      >
-        <option value="">Front window, after a countdown</option>
-        {windows.map(({ id, title, app }) => (
-          <option key={id} value={id}>
-            {title || app}
-          </option>
-        ))}
-      </select>
-      <ChevronDown size={14} aria-hidden />
-    </label>
+    <Choice
+      label="Window"
+      icon={AppWindow}
+      disabled={disabled}
+      value={target?.id}
+      options={[
+        [undefined, desktop ? "Front window, private desktop" : "Front window, after a countdown"],
+        ...windows.map(({ id, title, app }) => [id, title || app] as const),
+      ]}
+      onPointerEnter={() => setLooks(looks + 1)}
+      onFocus={() => setLooks(looks + 1)}
+      onChange={(chosen) => useShell.setState({ target: windows.find(({ id }) => id === chosen) })}
+    />
   );
 }

@@ -3,11 +3,13 @@ import { create } from "zustand";
 import { asProblem, type Code, type Download, type Startup, type Window } from "../backend";
 import type { NoticeTone } from "../components/feedback";
 
-export type Note = { tone: NoticeTone; title?: string; message: string };
+export type Note = { tone: NoticeTone; title?: string; message: string; offer?: { label: string; view: string } };
 
 type Shell = {
   view: string;
   goal: string;
+  /** The private desktop in use, if it is not the user's own. */
+  desktop?: string;
   /** The window that was captured last, which a run then works in. */
   target?: Window;
   notes: Note[];
@@ -36,17 +38,21 @@ const TITLES: Record<Code, string> = {
   busy: "Clicker is busy.",
   cancelled: "Cancelled.",
   desktop: "The desktop could not be used.",
+  elsewhere: "Not on this desktop.",
   engine: "That did not work.",
   image: "That image could not be read.",
   internal: "Clicker made a mistake.",
   model: "A model could not be used.",
   settings: "The settings could not be used.",
   shortcut: "A shortcut is not available.",
+  stopped: "Stopped.",
 };
 
 export function report(thrown: unknown) {
   const { code, message } = asProblem(thrown);
-  if (code !== "cancelled") notify({ tone: code === "shortcut" ? "warn" : "danger", title: TITLES[code], message });
+  if (code === "cancelled") return;
+  const offer = code === "elsewhere" ? { label: "Use a private desktop", view: "desktops" } : undefined;
+  notify({ tone: code === "shortcut" || code === "stopped" ? "warn" : "danger", title: TITLES[code], message, offer });
 }
 
 /** Shows `label` in the status bar while `work` lasts. A failure becomes a notice, and `undefined`. */

@@ -1,7 +1,10 @@
 import type { View } from "../shell/view";
+import { desktops } from "./desktops";
+import { images } from "./images";
 import { inspect } from "./inspect";
 import { run } from "./run";
 import { settings } from "./settings";
+import { sheets } from "./sheets";
 
 /** In the order of the rail, and of Ctrl+1, Ctrl+2 and so on. */
-export const VIEWS: [View, ...View[]] = [inspect, run, settings];
+export const VIEWS: [View, ...View[]] = [inspect, run, sheets, images, desktops, settings];

@@ -14,7 +14,7 @@ import {
 import { type PictureRef, type Point, pictureUrl, type Rect, type Size } from "../../backend";
 import { Button } from "../controls";
 import { drawMarks, type Mark } from "./marks";
-import { centre, confine, contains, fitted, reveal, toPane, toPixel, type Viewport, zoom } from "./viewport";
+import { between, centre, confine, contains, fitted, reveal, toPane, toPixel, type Viewport, zoom } from "./viewport";
 import "./Picture.css";
 
 type Props = {
@@ -29,6 +29,12 @@ type Props = {
   pin?: Point;
   onHover?: (pixel: Point | undefined) => void;
   onPick?: (pixel: Point) => void;
+  /** With this, a drag draws a box instead of panning. */
+  onDraw?: (box: Rect) => void;
+  /** The picture has arrived, or will not. */
+  onLoad?: () => void;
+  /** Pictures that share one of these zoom and pan together. */
+  viewport?: ReturnType<typeof useViewport>;
   /** Goes in the bar above the picture, before the zoom buttons. */
   children?: ReactNode;
 };
@@ -39,6 +45,9 @@ const PAN_STEP = 60;
 /** A press that moves less than this is a click. */
 const DRAG_START = 4;
 
+/** None means fitted, and so follows the pane's size. */
+export const useViewport = (first?: Viewport) => useState(first);
+
 export function Picture({
   picture,
   label,
@@ -48,12 +57,16 @@ export function Picture({
   pin,
   onHover,
   onPick,
+  onDraw,
+  onLoad,
+  viewport,
   children,
 }: Props) {
   const { size } = picture;
   const [stage, pane] = useSize();
-  // None means fitted, and so follows the pane's size.
-  const [chosen, choose] = useState<Viewport>();
+  const own = useViewport();
+  const [chosen, choose] = viewport ?? own;
+  const [drawn, draw] = useState<Rect>();
   const whole = fitted(size, pane);
   const view = chosen && chosen.scale > whole.scale ? confine(chosen, size, pane) : whole;
   const press = useRef<{ at: Point; view: Viewport; dragged: boolean }>(undefined);
@@ -85,11 +98,15 @@ export function Picture({
     const now = inPane(event);
     const [x, y] = [now.x - press.current.at.x, now.y - press.current.at.y];
     press.current.dragged ||= Math.hypot(x, y) > DRAG_START;
-    if (press.current.dragged) panBy(x, y, press.current.view);
+    if (!press.current.dragged) return;
+    if (onDraw) draw(between(toPixel(view, press.current.at), toPixel(view, now), size));
+    else panBy(x, y, press.current.view);
   }
   function onPointerUp(event: PointerEvent) {
     const pixel = pixelAt(event);
     if (pixel && press.current?.dragged === false) onPick?.(pixel);
+    if (drawn) onDraw?.(drawn);
+    draw(undefined);
     press.current = undefined;
   }
   function onWheel(event: WheelEvent) {
@@ -140,7 +157,7 @@ export function Picture({
       </div>
       <div
         ref={stage}
-        className={onPick ? "picture pickable" : "picture"}
+        className={onPick || onDraw ? "picture pickable" : "picture"}
         role="application"
         aria-label={label}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the zoom and pan keys
@@ -152,6 +169,8 @@ export function Picture({
           src={pictureUrl(picture)}
           alt=""
           draggable={false}
+          onLoad={onLoad}
+          onError={onLoad}
           style={{
             left: shown.x,
             top: shown.y,
@@ -161,7 +180,7 @@ export function Picture({
           }}
         />
         <Layer pane={pane} view={view} marks={marks} />
-        <Layer pane={pane} view={view} marks={highlights} />
+        <Layer pane={pane} view={view} marks={drawn ? [{ box: drawn, tone: "accent", heat: 0.1 }] : highlights} />
         {pinned && <span className="picture-pin" style={{ left: pinned.x, top: pinned.y }} />}
       </div>
     </div>

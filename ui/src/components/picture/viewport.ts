@@ -46,6 +46,14 @@ export const centre = (box: Rect): Point => ({ x: box.x + box.width / 2, y: box.
 export const contains = (box: Rect, { x, y }: Point) =>
   x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height;
 
+/** The box with these two pixels at opposite corners, cut to the picture. None if it lies outside. */
+export function between(a: Point, b: Point, picture: Size): Rect | undefined {
+  const [x, y] = [Math.max(0, Math.min(a.x, b.x)), Math.max(0, Math.min(a.y, b.y))];
+  const width = Math.min(picture.width, Math.max(a.x, b.x) + 1) - x;
+  const height = Math.min(picture.height, Math.max(a.y, b.y) + 1) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
 /** Brings `box` to the middle, unless its own middle is in view already. */
 export function reveal(view: Viewport, box: Rect, pane: Size): Viewport {
   const at = centre(toPane(view, box));

@@ -49,8 +49,7 @@ export function Capture({ inspection }: { inspection: Inspection }) {
     >
       {live && <Badge tone="good">Live</Badge>}
       <span className="clip grow" title={[scene.window.app, scene.window.title, scene.url].filter(Boolean).join("\n")}>
-        <strong className="inspect-title">{scene.window.title}</strong>{" "}
-        <span className="muted">{scene.url ?? scene.window.app}</span>
+        <strong>{scene.window.title}</strong> <span className="muted">{scene.url ?? scene.window.app}</span>
       </span>
       <Button
         variant="quiet"

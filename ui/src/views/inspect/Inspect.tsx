@@ -122,6 +122,7 @@ function Workbench({ inspection }: { inspection: Inspection }) {
 function Welcome() {
   const busy = useInspect((state) => state.busy);
   const startup = useShell((shell) => shell.startup);
+  const desktop = useShell((shell) => shell.desktop);
   if (busy) {
     return (
       <Empty icon={ScanSearch} title="Reading the picture" actions={<Spinner />}>
@@ -142,8 +143,10 @@ function Welcome() {
   return (
     <Empty icon={ScanSearch} title="See a screen as an agent does" actions={actions}>
       <p>
-        Capture, then bring a window to the front while Clicker counts down. Everything that can be picked in it gets a
-        numbered box. You can also drop or paste a screenshot here.
+        {desktop
+          ? "Capture takes the front window of the private desktop."
+          : "Capture, then bring a window to the front while Clicker counts down."}{" "}
+        Everything that can be picked in it gets a numbered box. You can also drop or paste a screenshot here.
       </p>
       {startup?.capture_keys && (
         <p>

@@ -49,9 +49,10 @@ function relist(inspection: Inspection) {
 async function load(label: string, look: () => Promise<Inspection>) {
   if (get().busy) return;
   set({ busy: true, live: false });
+  const { desktop } = useShell.getState();
   const inspection = await attempt(label, look);
   set({ busy: false });
-  if (!inspection) return;
+  if (!inspection || (inspection.scene.placement && desktop !== useShell.getState().desktop)) return;
   set({ inspection, preview: undefined, hovered: undefined, selected: undefined, probe: undefined });
   if (inspection.scene.placement) useShell.setState({ target: inspection.scene.window });
   show("inspect");
@@ -83,6 +84,12 @@ useShell.subscribe(({ goal }, before) => {
   if (goal === before.goal) return;
   clearTimeout(typing);
   typing = setTimeout(decide, TYPING_PAUSE_MS);
+});
+
+// A window of the desktop that was in use can be neither followed nor run on.
+useShell.subscribe(({ desktop }, before) => {
+  if (desktop === before.desktop || !get().inspection?.scene.placement) return;
+  set({ inspection: undefined, preview: undefined, live: false });
 });
 
 export function decideNow() {
