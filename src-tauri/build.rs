@@ -8,7 +8,7 @@ use std::time::SystemTime;
 const UI: &str = "../ui";
 const LOCK: &str = "package-lock.json";
 const INSTALLED: &str = "node_modules/.package-lock.json";
-const SOURCES: [&str; 5] = ["src", "index.html", "overlay.html", "vite.config.ts", LOCK];
+const SOURCES: [&str; 6] = ["src", "index.html", "overlay.html", "practice.html", "vite.config.ts", LOCK];
 const BUILT: &str = "dist/index.html";
 
 fn main() {

@@ -6,6 +6,6 @@ export default defineConfig({
   build: {
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
-    rolldownOptions: { input: ["index.html", "overlay.html"] },
+    rolldownOptions: { input: ["index.html", "overlay.html", "practice.html"] },
   },
 });

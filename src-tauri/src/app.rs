@@ -36,6 +36,8 @@ pub fn open(app: &AppHandle, args: Args) -> Result<()> {
     app.manage(views::desktops::PrivateDesktops::default());
     app.manage(views::images::Shelf::default());
     app.manage(views::inspect::Recent::default());
+    app.manage(views::agent::Agents::default());
+    app.manage(views::tour::Practice::default());
 
     let window = WebviewWindow::builder(app, MAIN, WebviewUrl::default())
         .title("Clicker")
@@ -70,6 +72,10 @@ pub struct MainWindow(Option<WebviewWindow>);
 impl MainWindow {
     pub fn of(app: &AppHandle) -> Self {
         Self(app.get_webview_window(MAIN))
+    }
+
+    pub fn has_focus(&self) -> bool {
+        self.0.iter().any(|window| window.is_focused().unwrap_or(false))
     }
 
     pub fn step_aside(&self) -> Result<()> {

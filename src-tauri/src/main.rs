@@ -5,8 +5,10 @@ mod app;
 mod bindings;
 mod countdown;
 mod marker;
+mod outline;
 mod overlay;
 mod pictures;
+mod practice;
 mod problem;
 mod session;
 mod shortcuts;
@@ -31,6 +33,9 @@ struct Args {
     /// Show only the stop marker, steered by lines of JSON on standard input (`clicker` uses this)
     #[arg(long, conflicts_with = "goal")]
     marker: bool,
+    /// Show only the tour's practice page, until standard input closes
+    #[arg(long, hide = true, conflicts_with_all = ["goal", "marker"])]
+    practice: bool,
 }
 
 fn goal(text: &str) -> Result<String, clicker_engine::Error> {
@@ -63,7 +68,11 @@ fn run(args: Args) -> Result<()> {
         .invoke_handler(bindings.invoke_handler())
         .build(tauri::generate_context!())?;
     bindings.mount_events(&tauri);
-    if args.marker { marker::open(tauri.handle()) } else { app::open(tauri.handle(), args) }?;
+    match args {
+        Args { marker: true, .. } => marker::open(tauri.handle()),
+        Args { practice: true, .. } => practice::open(tauri.handle()),
+        args => app::open(tauri.handle(), args),
+    }?;
     tauri.run(|_, _| {});
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! One activity at a time holds it, and gets what the user presses: on it, in the app or by shortcut.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clicker_desktop::Stop;
 use clicker_engine::marker::Status;
@@ -17,7 +18,7 @@ use tauri_specta::Event;
 
 use crate::problem::{Code, Problem, Result};
 
-const WIDTH: f64 = 420.0;
+const WIDTH: f64 = 480.0;
 const HEIGHT: f64 = 40.0;
 /// Seen until the page has loaded.
 const RED: Color = Color(0xd9, 0x22, 0x2a, 0xff);
@@ -41,6 +42,8 @@ pub struct OverlayWindow {
     window: WebviewWindow,
     listener: Mutex<Option<Listener>>,
     shown: Mutex<Option<Overlay>>,
+    /// Whether the latest press was made in the app, and not on the bar or by shortcut.
+    from_app: AtomicBool,
 }
 
 impl OverlayWindow {
@@ -66,11 +69,21 @@ impl OverlayWindow {
         // Window managers keep ordinary windows clear of their panels, and so out of the corner.
         #[cfg(target_os = "linux")]
         gtk::prelude::GtkWindowExt::set_type_hint(&window.gtk_window()?, gtk::gdk::WindowTypeHint::Dock);
-        app.manage(Self { window, listener: Mutex::default(), shown: Mutex::default() });
+        app.manage(Self {
+            window,
+            listener: Mutex::default(),
+            shown: Mutex::default(),
+            from_app: AtomicBool::new(true),
+        });
         Ok(())
     }
 
     pub fn press(&self, press: Press) {
+        self.press_from(false, press);
+    }
+
+    fn press_from(&self, app: bool, press: Press) {
+        self.from_app.store(app, Ordering::Relaxed);
         let listener = self.listener.lock().clone();
         if let Some(listener) = listener {
             listener(press);
@@ -123,12 +136,17 @@ impl Held {
         if holder.is_some() {
             return Err(busy());
         }
+        overlay.from_app.store(true, Ordering::Relaxed);
         *holder = Some(Arc::new(listener));
         Ok(Self(app.clone()))
     }
 
     fn overlay(&self) -> State<'_, OverlayWindow> {
         self.0.state()
+    }
+
+    pub fn is_steered_from_app(&self) -> bool {
+        self.overlay().from_app.load(Ordering::Relaxed)
     }
 
     /// Shows it in its own place: the marker in the stop corner, the countdown at the top in the middle.
@@ -182,8 +200,8 @@ pub fn stop(overlay: State<OverlayWindow>) {
 /// Pauses, steps or answers the run that is under way.
 #[tauri::command]
 #[specta::specta]
-pub fn control(overlay: State<OverlayWindow>, control: Control) {
-    overlay.press(Press::Control(control));
+pub fn control(caller: WebviewWindow, overlay: State<OverlayWindow>, control: Control) {
+    overlay.press_from(caller.label() != overlay.window.label(), Press::Control(control));
 }
 
 /// Repeats what the overlay's page missed while it was loading.

@@ -38,7 +38,7 @@ impl Shortcut {
     }
 
     /// Those that steer a run. One that cannot be had does not keep the others from working.
-    pub fn for_run(app: &AppHandle, keys: &Shortcuts) -> [Result<Self>; 3] {
+    pub fn for_run(app: &AppHandle, keys: &Shortcuts) -> [Result<Self>; 4] {
         let pressing = |keys, purpose, press: fn(&OverlayWindow) -> Press| {
             Self::hold(app, keys, purpose, move |app| {
                 let overlay = app.state::<OverlayWindow>();
@@ -48,6 +48,7 @@ impl Shortcut {
         [
             pressing(&keys.stop, "stop", |_| Press::Stop(Stop::Shortcut)),
             pressing(&keys.step, "step", |_| Press::Control(Control::Step)),
+            pressing(&keys.overrule, "overrule", |_| Press::Control(Control::AimNext)),
             pressing(&keys.pause, "pause", |overlay| {
                 Press::Control(if overlay.is_paused() { Control::Continue } else { Control::Pause })
             }),
@@ -57,7 +58,10 @@ impl Shortcut {
 
 impl Drop for Shortcut {
     fn drop(&mut self) {
-        // Fails only when the app is closing, which gives the keys back anyway.
-        let _ = self.app.global_shortcut().unregister(self.keys.as_str());
+        // Twice, since on X11 the library leaves its request unsent until it makes the next.
+        for _ in 0..2 {
+            // Fails when the app is closing, which gives the keys back anyway.
+            let _ = self.app.global_shortcut().unregister(self.keys.as_str());
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The harness for tests on real parts: a throwaway desktop, a loopback site, and patience.
 
 mod desk;
+pub mod mcp;
 mod provider;
 mod site;
 pub mod webdriver;

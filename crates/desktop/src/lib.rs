@@ -34,3 +34,6 @@ pub use kill::{CornerWatch, KillSwitch, Stop, in_stop_corner};
 pub use mouse::Button;
 pub use sandbox::Sandbox;
 pub use system::Saved;
+
+/// The title of the one window of Clicker's that may be a target: the page that its tour works on.
+pub const PRACTICE_TITLE: &str = "Practice page";

@@ -25,6 +25,8 @@ pub enum Error {
     FolderInUse(PathBuf),
     #[error("{} is not among Clicker's saved runs, so Clicker does not delete it", .0.display())]
     NotASavedRun(PathBuf),
+    #[error("{} is still being written. Stop the run first", .0.display())]
+    StillRunning(PathBuf),
     #[error("the run has no step {0}. Steps count from 1")]
     NoSuchStep(u32),
     #[error("the step has no item {0}. Items count from 1")]

@@ -12,7 +12,7 @@ use clicker_screen::{Desk, Rect};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::run::{Control, Event};
+use crate::run::{Control, Event, Step};
 
 const START_LIMIT: Duration = Duration::from_secs(15);
 
@@ -29,14 +29,20 @@ impl Status {
     /// Returns whether the event changed anything.
     pub fn follow(&mut self, event: &Event) -> bool {
         match event {
-            Event::Decided(step) => {
-                (self.step, self.action, self.confidence) = (step.number, step.action(), Some(step.confidence))
-            }
+            Event::Decided(step) => self.describe(step),
+            // While it is held, the user may aim it elsewhere.
+            Event::Updated(step) if self.paused => self.describe(step),
             Event::Paused(_) => self.paused = true,
             Event::Resumed => self.paused = false,
             _ => return false,
         }
         true
+    }
+
+    fn describe(&mut self, step: &Step) {
+        let row = step.item.iter().filter_map(|item| item.row.first()).map(|row| format!(" · {row}"));
+        self.action = [step.action()].into_iter().chain(row).collect();
+        (self.step, self.confidence) = (step.number, (!step.overruled).then_some(step.confidence));
     }
 }
 

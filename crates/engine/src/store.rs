@@ -21,6 +21,7 @@ use crate::{Error, Perception, Result};
 
 const FORMAT: u32 = 1;
 const ABOUT: &str = "run.json";
+const LOCK: &str = "run.lock";
 const LAST_FRAME: &str = "last.png";
 const FRAME: &str = "capture.png";
 const INPUTS: &str = "inputs.json";
@@ -52,6 +53,8 @@ impl About {
 pub struct RunFolder {
     path: PathBuf,
     pub about: About,
+    /// Held by the process that writes the run. The system lets go of it however that process ends.
+    _lock: Option<Arc<fs::File>>,
 }
 
 impl RunFolder {
@@ -75,12 +78,21 @@ impl RunFolder {
             }
         };
         create_private(&path)?;
+        write(&path.join(LOCK), &[])?;
+        // Where files cannot be locked, the run only looks interrupted until it ends.
+        let lock = fs::File::open(path.join(LOCK)).ok().filter(|file| file.lock().is_ok());
         write_json(&path.join(ABOUT), &about)?;
-        Ok(Self { path, about })
+        Ok(Self { path, about, _lock: lock.map(Arc::new) })
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), about: read_versioned(&path.join(ABOUT), FORMAT)? })
+        Ok(Self { path: path.to_owned(), about: read_versioned(&path.join(ABOUT), FORMAT)?, _lock: None })
+    }
+
+    /// Whether a process is still writing it. One with no summary that is not live was killed.
+    pub fn is_live(&self) -> bool {
+        let is_locked = |file: fs::File| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock));
+        self.about.summary.is_none() && fs::File::open(self.path.join(LOCK)).is_ok_and(is_locked)
     }
 
     pub fn path(&self) -> &Path {

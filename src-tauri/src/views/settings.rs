@@ -83,9 +83,9 @@ pub async fn save_settings(app: AppHandle, file: SettingsFile) -> Result<Snapsho
     work(app, |session| change(session, |settings| settings.save(file))).await
 }
 
-fn check(Shortcuts { capture, stop, pause, step }: &Shortcuts) -> Result<()> {
+fn check(Shortcuts { capture, stop, pause, step, overrule }: &Shortcuts) -> Result<()> {
     let mut taken = HashSet::new();
-    [capture, stop, pause, step].into_iter().try_for_each(|keys| match keys.parse::<Shortcut>() {
+    [capture, stop, pause, step, overrule].into_iter().try_for_each(|keys| match keys.parse::<Shortcut>() {
         Ok(shortcut) if taken.insert(shortcut) => Ok(()),
         Ok(_) => Err(Problem::new(Code::Shortcut, format!("{keys} has another use already. Choose other keys."))),
         Err(_) => Err(Problem::new(Code::Shortcut, format!("{keys} cannot be a global shortcut. Choose other keys."))),

@@ -1,10 +1,12 @@
 //! The real app, driven through WebDriver on a private desktop.
 
+mod debugger;
 mod desktops;
 mod images;
 mod inspect;
 mod marker;
 mod run;
+mod saved_runs;
 mod settings;
 mod sheets;
 
@@ -14,7 +16,11 @@ use clicker_tests::{Desk, eventually};
 
 /// Where the marker's window is, if it is on the screen.
 fn marker_position(desk: &Desk) -> Option<(i32, i32)> {
-    let search = ["search", "--onlyvisible", "--name", "^Clicker marker$", "getwindowgeometry", "--shell"];
+    position(desk, "^Clicker marker$")
+}
+
+fn position(desk: &Desk, title: &str) -> Option<(i32, i32)> {
+    let search = ["search", "--onlyvisible", "--name", title, "getwindowgeometry", "--shell"];
     let found = String::from_utf8(desk.command("xdotool").args(search).output().ok()?.stdout).ok()?;
     let value = |name| found.lines().find_map(|line| line.strip_prefix(name)?.parse().ok());
     value("X=").zip(value("Y="))

@@ -52,7 +52,7 @@ fn the_marker_stops_steps_aside_never_takes_the_focus_and_ends_with_its_input() 
     await_marker(&desk, "back", |at| at == Some((0, 0)));
 
     let pressed = eventually("the Stop button", || {
-        desk.run("xdotool", &["mousemove", "385", "20", "click", "1"]);
+        desk.run("xdotool", &["mousemove", "445", "20", "click", "1"]);
         marker.said.try_recv().ok()
     });
     assert_eq!(pressed, FromMarker::Stop(Stop::Button));

@@ -3,8 +3,8 @@
 use clicker_desktop::Clipboard;
 use serde_json::json;
 
-use crate::client::Client;
 use crate::{acting_on, token};
+use clicker_tests::mcp::Client;
 
 #[test]
 fn nothing_is_typed_or_pasted_into_a_password_card_or_code_field_even_by_way_of_tab() {

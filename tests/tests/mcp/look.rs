@@ -11,7 +11,7 @@ use clicker_vision::picture;
 use serde_json::{Value, json};
 
 use crate::acting_on;
-use crate::client::Client;
+use clicker_tests::mcp::Client;
 
 #[test]
 fn without_act_there_are_no_input_tools_and_pages_above_one_is_refused() {

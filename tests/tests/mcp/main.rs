@@ -1,14 +1,12 @@
 //! `clicker mcp` as its clients see it.
 
-mod client;
 mod input;
 mod look;
 mod official;
 mod review;
 
+use clicker_tests::mcp::Client;
 use clicker_tests::{Desk, Site};
-
-use crate::client::Client;
 
 /// Shaped like a GitHub token, and put together here so that none lies in the repository.
 fn token(seed: u64) -> String {

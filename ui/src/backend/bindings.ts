@@ -32,6 +32,13 @@ export const commands = {
 	closeImage: (id: number) => __TAURI_INVOKE<void>("close_image", { id }),
 	lookAtImage: (id: number, request: ReadRequest) => __TAURI_INVOKE<ImageLook>("look_at_image", { id, request }),
 	pasteImages: () => __TAURI_INVOKE<AddedImages>("paste_images"),
+	/**  With no verdict, forgets a call that its agent has given up. */
+	answerCall: (id: number, verdict: Verdict | null) => __TAURI_INVOKE<null>("answer_call", { id, verdict }),
+	/**
+	 *  Attaches to every server of this home, or changes what is held. With no `holds` it detaches, which denies the
+	 *  calls that wait.
+	 */
+	attach: (holds: Holds | null) => __TAURI_INVOKE<null>("attach", { holds }),
 	capture: (seconds: number) => __TAURI_INVOKE<Inspection>("capture", { seconds }),
 	explain: (id: number, pixel: Point) => __TAURI_INVOKE<Explanation>("explain", { id, pixel }),
 	/**  With no path, the user chooses one. */
@@ -41,11 +48,23 @@ export const commands = {
 	/**  The same window again, unless no pixel of it has changed. */
 	recapture: (id: number, goal: string) => __TAURI_INVOKE<Inspection | null>("recapture", { id, goal }),
 	weigh: (id: number, goal: string, askRemote: boolean) => __TAURI_INVOKE<Weighed>("weigh", { id, goal, askRemote }),
-	openRun: (folder: string) => __TAURI_INVOKE<SavedRun>("open_run", { folder }),
 	/**  Returns when the run is over. With no window, it counts down and takes the front one. */
-	startRun: (goal: string, mode: Mode, window: Window | null, countdown: number) => __TAURI_INVOKE<null>("start_run", { goal, mode, window, countdown }),
-	stepInputs: (folder: string, step: number) => __TAURI_INVOKE<Inputs>("step_inputs", { folder, step }),
-	stepPictures: (folder: string, step: number) => __TAURI_INVOKE<StepPictures>("step_pictures", { folder, step }),
+	startRun: (goal: string, mode: Mode, breakpoints: Breakpoint[], window: Window | null, countdown: number) => __TAURI_INVOKE<null>("start_run", { goal, mode, breakpoints, window, countdown }),
+	/**  Asks for a run folder anywhere. */
+	chooseRun: () => __TAURI_INVOKE<string>("choose_run"),
+	compareRuns: (left: string, right: string) => __TAURI_INVOKE<ComparedRuns>("compare_runs", { left, right }),
+	compareSteps: (left: [string, number], right: [string, number]) => __TAURI_INVOKE<StepDifference>("compare_steps", { left, right }),
+	deleteRun: (folder: string) => __TAURI_INVOKE<null>("delete_run", { folder }),
+	/**  Asks where the report goes, and returns that. */
+	exportRun: (folder: string) => __TAURI_INVOKE<string>("export_run", { folder }),
+	listRuns: (search: string) => __TAURI_INVOKE<Entry[]>("list_runs", { search }),
+	/**  The run, with its steps from number `from` on. */
+	openRun: (folder: string, from: number) => __TAURI_INVOKE<SavedRun>("open_run", { folder, from }),
+	openStep: (folder: string, number: number) => __TAURI_INVOKE<OpenStep>("open_step", { folder, number }),
+	stepPicture: (folder: string, step: number) => __TAURI_INVOKE<PictureRef>("step_picture", { folder, step }),
+	whatIf: (folder: string, step: number, change: WhatIf) => __TAURI_INVOKE<Replayed>("what_if", { folder, step, change }),
+	/**  A fresh page in place of any that is open. Returns its window once the page is drawn. */
+	openPractice: () => __TAURI_INVOKE<Window>("open_practice"),
 	fetchModel: (name: string) => __TAURI_INVOKE<null>("fetch_model", { name }),
 	/**  With no key, removes the one that was saved. */
 	saveKey: (baseUrl: string, key: string | null) => __TAURI_INVOKE<Snapshot>("save_key", { baseUrl, key }),
@@ -66,8 +85,10 @@ export const commands = {
 
 /** Events */
 export const events = {
+	callHeld: makeEvent<CallHeld, CallHeld>("call-held"),
 	captureAsked: makeEvent<CaptureAsked, CaptureAsked>("capture-asked"),
 	downloading: makeEvent<Downloading, Downloading>("downloading"),
+	exporting: makeEvent<Exporting, Exporting>("exporting"),
 	overlay: makeEvent<Overlay, Overlay>("overlay"),
 	runEvent: makeEvent<RunEvent, RunEvent>("run-event"),
 	shotProgress: makeEvent<ShotProgress, ShotProgress>("shot-progress"),
@@ -83,6 +104,8 @@ export type About = {
 	/**  False for a dry run. */
 	act: boolean,
 	min_confidence: number,
+	/**  The name of the MCP client, if the steps are its calls. */
+	client: string | null,
 	/**  None while the run lasts, and for good if it was killed. */
 	summary: Summary | null,
 };
@@ -96,6 +119,12 @@ export type AddedImages = {
 export type Breakpoint = { on: "confidence_under"; value: number } | { on: "kind"; value: Kind } | 
 /**  Anywhere among the items, in any case. */
 { on: "text"; value: string } | { on: "handoff" };
+
+export type CallHeld = {
+	id: number,
+	reason: string,
+	call: HeldCall,
+};
 
 /**  Who did the work. */
 export type Calls = {
@@ -111,6 +140,15 @@ export type Calls = {
 
 /**  The capture shortcut was pressed. */
 export type CaptureAsked = null;
+
+export type Changes = {
+	appeared: Item[],
+	gone: Item[],
+	/**  Before and after, for items whose state or value is another. */
+	altered: ([Item, Item])[],
+	/**  How many others only changed place. */
+	moved: number,
+};
 
 export type ClassifierKind = "embedded" | "typesafe";
 
@@ -137,6 +175,18 @@ export type Code = "busy" |
 /**  The kill switch ended it part way. */
 "stopped";
 
+export type ComparedRuns = {
+	left: SavedRun,
+	right: SavedRun,
+	comparison: Comparison,
+};
+
+export type Comparison = {
+	pairs: Pair[],
+	/**  The position in `pairs` where the runs first part. */
+	parts_at: number | null,
+};
+
 /**  Something that takes one yes. Displays as the end of "Allow Clicker to …?". */
 export type Consent = { kind: "endpoint"; origin: string } | { kind: "program"; program: string; dotenv: string };
 
@@ -161,9 +211,21 @@ export type Control =
 { control: "overrule"; data: {
 	kind: Kind,
 	item: number | null,
-} } | { control: "breakpoints"; data: Breakpoint[] } | { control: "confirm"; data: boolean } | 
+} } | 
+/**  Put this in place of the held action, and go on holding. */
+{ control: "aim"; data: {
+	kind: Kind,
+	item: number | null,
+} } | 
+/**  [`Self::Aim`] at the next likeliest option, and after the last at the classifier's pick again. */
+{ control: "aim_next" } | { control: "breakpoints"; data: Breakpoint[] } | { control: "confirm"; data: boolean } | 
 /**  An empty reply declines. */
 { control: "reply"; data: string };
+
+export type DamagedStep = {
+	number: number,
+	damage: string,
+};
 
 /**  A date in an item's text, or on a line beside it. */
 export type DateFact = {
@@ -223,6 +285,16 @@ export type Dropped = {
 	reason: string,
 };
 
+export type Entry = {
+	folder: string,
+	/**  None if the run cannot be opened; `problem` then says why. */
+	about: About | null,
+	problem: string | null,
+	steps: number,
+	/**  Whether it is still under way. */
+	live: boolean,
+};
+
 export type Event = { event: "started"; data: {
 	folder: string,
 } } | 
@@ -262,6 +334,16 @@ export type Finding = {
 	/**  Empty for a secret with no pixels, as in a title or an off-screen field. */
 	box: Rect,
 };
+/**  How many steps of a report have been masked. */
+export type Exporting = {
+	done: number,
+	total: number,
+};
+
+/**  What enrichment adds, in the parts that can be switched off. */
+export type Fact = "rows" | "dates" | 
+/**  Checked, selected, expanded, disabled, and what a field holds. */
+"states" | "history";
 
 export type Flag = 
 /**  Still loading. */
@@ -333,6 +415,20 @@ export type ImageReport = {
 export type ImageStatus = "ok" | 
 /**  The guard found a secret, or could not look. */
 "blocked" | "error";
+
+/**  A call that is about to act. It is already saved as `step` of the run in `folder`, with its capture. */
+export type HeldCall = {
+	folder: string,
+	/**  Its `call` has the tool, the arguments and where it would land. */
+	step: Step,
+	items: Item[],
+};
+
+/**  Which calls are held. The others are approved at once. */
+export type Holds = {
+	every_call: boolean,
+	breakpoints: Breakpoint[],
+};
 
 /**  What a step was decided from, besides its capture. */
 export type Inputs = {
@@ -423,11 +519,30 @@ export type Node = {
 
 export type OcrKind = "ppocr" | "ocrs" | "tesseract";
 
+export type OpenStep = {
+	decision: Decision,
+	inputs: Inputs,
+	before: PictureRef,
+	after: PictureRef | null,
+	/**  What an MCP client was given. */
+	sent: PictureRef[],
+	/**  From this step's items to the next one's, if both listed any. */
+	changes: Changes | null,
+};
+
 export type Outcome = "done" | "none" | "low_confidence" | "stalled" | "stuck" | "step_limit" | "needs_confirmation" | "dry_run" | "aborted" | "failed";
 
 export type Overlay = { shows: "countdown"; seconds: number } | {
 	shows: "marker",
 } & Status;
+
+/**  One line of the alignment, by step numbers. A side is None where only the other run has a step. */
+export type Pair = {
+	left: number | null,
+	right: number | null,
+	/**  Whether both took the same action. */
+	same: boolean,
+};
 
 /**  An action that was taken, and what came of it. */
 export type Past = {
@@ -442,6 +557,12 @@ export type Past = {
 	problem: string | null,
 	/**  Whether it was taken on a screen that is the same as the present one. */
 	on_this_screen: boolean,
+};
+
+/**  A line that only one side's payload has. */
+export type PayloadLine = {
+	is_left: boolean,
+	text: string,
 };
 
 /**  What the UI's `pictureUrl` and `Picture` take. */
@@ -562,6 +683,15 @@ export type Rect = {
 	height: number,
 };
 
+export type Replayed = {
+	then: Step,
+	now: Preview,
+	/**  What `now` was decided from. Items keep their numbers when others are switched off. */
+	state: State,
+	/**  Whether every probability is exactly what it was. */
+	identical: boolean,
+};
+
 /**  A question that the writer put to the user, with the answer. */
 export type Reply = {
 	question: string,
@@ -579,9 +709,10 @@ export type RunEvent = Event;
 export type SavedRun = {
 	folder: string,
 	about: About,
+	live: boolean,
+	/**  Without their decisions, which are most of a run's size. [`open_step`] has those. */
 	steps: Step[],
-	/**  One for each step that is damaged. */
-	problems: Problem[],
+	damaged: DamagedStep[],
 };
 
 /**  A record, and where its pictures are. */
@@ -631,11 +762,20 @@ export type Share = {
 	share: number,
 };
 
+/**  One option's probability on each side; None where it was not offered. */
+export type Shift = {
+	question: string,
+	option: string,
+	left: number | null,
+	right: number | null,
+};
+
 export type Shortcuts = {
 	capture?: string,
 	stop?: string,
 	pause?: string,
 	step?: string,
+	overrule?: string,
 };
 
 export type ShotFrame = {
@@ -782,11 +922,16 @@ export type Step = {
 	notes: string[],
 	timing_ms: StepTiming,
 	perceive_ms: Timing,
+	/**  For a step that an MCP client took. `kind` is then only the nearest to it, and there is no decision. */
+	call: ToolCall | null,
 };
 
-export type StepPictures = {
-	before: PictureRef,
-	after: PictureRef | null,
+export type StepDifference = {
+	/**  From left to right. */
+	items: Changes,
+	payload: PayloadLine[],
+	/**  Largest first. */
+	shifts: Shift[],
 };
 
 export type StepTiming = {
@@ -849,6 +994,19 @@ export type Travel = {
 	overlap: number,
 	gap: number,
 };
+export type ToolCall = {
+	tool: string,
+	arguments: unknown,
+	/**  Where it aimed in the step's capture: one point, or the two ends of a drag. */
+	points: Point[],
+	/**  The text that the client was given. None until the call has ended. */
+	result: string | null,
+	/**  The pictures that it was given, as paths inside the run folder. */
+	pictures: string[],
+	/**  The folder of the long shot that it took, or of the run that it started. */
+	shot: string | null,
+	run: string | null,
+};
 
 export type Tree = {
 	/**  In document order, so a parent comes before its children and a subtree is contiguous. */
@@ -871,11 +1029,30 @@ export type Usage = {
 	dollars: number | null,
 };
 
+export type Verdict = { verdict: "approve" } | 
+/**  With words for the agent, which may be empty. */
+{ verdict: "deny"; data: string } | 
+/**
+ *  To this pixel of the step's capture. At an item's centre, that item is checked again before the input.
+ *  A call that aims at nothing is denied.
+ */
+{ verdict: "retarget"; data: Point };
+
 export type Weighed = {
 	/**  Listed anew, since text that only repeats the goal is no item. */
 	inspection: Inspection,
 	/**  None for an empty goal, and for a remote classifier that was not to be asked. */
 	preview: Preview | null,
+};
+
+/**  The default changes nothing. */
+export type WhatIf = {
+	goal: string | null,
+	focus: string | null,
+	without_facts: Fact[],
+	/**  By their numbers in the saved step. */
+	without_items: number[],
+	classifier: ClassifierKind | null,
 };
 
 export type Why = {

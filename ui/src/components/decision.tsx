@@ -1,5 +1,5 @@
 /** A classifier's answer: bars for each question, confidence against the threshold, and heat for the picture. */
-import type { Item, Kind, Probabilities } from "../backend";
+import type { Item, Probabilities, Step } from "../backend";
 import { percent, sentence, words } from "../format";
 import { Meter, ProbabilityBars, ranked } from "./bars";
 import { ItemName } from "./items";
@@ -12,7 +12,7 @@ type Answers = { probabilities: Probabilities; items: Item[]; offscreen: Item[] 
 type Question = keyof Probabilities;
 
 /** The question that says where a kind of action lands. */
-function targetQuestion(kind: string): Question | undefined {
+export function targetQuestion(kind: string): Question | undefined {
   if (kind.endsWith("_item")) return "item";
   return ({ press_offscreen: "offscreen", use_browser: "site" } as Record<string, Question>)[kind];
 }
@@ -21,9 +21,10 @@ const pickedKind = ({ kind }: Probabilities) => ranked(kind)[0]?.[0] ?? "none";
 const numbered = (items: Item[], option: string) => items.find((item) => String(item.index) === option);
 
 /** `Click “Buy”`, of a step or a preview. */
-export function actionName({ kind, item, text }: { kind: Kind; item: Item | null; text?: string | null }): string {
-  if (kind === "none") return "Nothing here helps";
+export function actionName({ kind, item, text, call }: Pick<Step, "kind" | "item"> & Partial<Step>): string {
   const target = text ?? (item && (item.text || words(item.role)));
+  if (call) return sentence(words(call.tool)) + (target ? ` “${target}”` : "");
+  if (kind === "none") return "Nothing here helps";
   if (!target) return sentence(words(kind));
   const verb = sentence(words(kind.replace(/_(item|offscreen|text|email)$/, "")));
   return kind.startsWith("type") && !text ? `Type into “${target}”` : `${verb} “${target}”`;

@@ -1,6 +1,6 @@
 /** The small window that stays on top: the countdown before a capture, and the stop marker during a run. */
 import "../design/base.css";
-import { ArrowUpLeft, Pause, Play, Square } from "lucide-react";
+import { ArrowUpLeft, ChevronsUpDown, Pause, Play, Square, StepForward } from "lucide-react";
 import { createRoot } from "react-dom/client";
 import { commands, events, type Overlay, type Status } from "../backend";
 import { Button } from "../components/controls";
@@ -38,6 +38,22 @@ function Marker({ step, action, confidence, paused }: Status) {
           {step > 0 && `${paused ? "Paused at step" : "Step"} ${step} · `}Pointer to the corner stops it
         </div>
       </div>
+      {paused && (
+        <>
+          <Button
+            variant="quiet"
+            icon={ChevronsUpDown}
+            title="Aim at the next option"
+            onClick={() => commands.control({ control: "aim_next" })}
+          />
+          <Button
+            variant="quiet"
+            icon={StepForward}
+            title="Step"
+            onClick={() => commands.control({ control: "step" })}
+          />
+        </>
+      )}
       <Button
         variant="quiet"
         icon={paused ? Play : Pause}

@@ -20,13 +20,14 @@ pub struct ListArgs {
 
 pub fn list(args: ListArgs, common: &Common) -> Result {
     let entries = review::list(&common.settings()?.home, &args.search.join(" "));
-    let row = |Entry { folder, about, problem, steps }: &Entry| {
-        let outcome = match about {
-            Some(about) => about.summary.as_ref().map_or("unfinished".into(), |summary| summary.outcome.to_string()),
-            None => "unreadable".into(),
-        };
+    let row = |entry @ Entry { folder, about, problem, steps, .. }: &Entry| {
         let said = about.as_ref().map(|about| shorten(&about.goal, 80)).or(problem.clone()).unwrap_or_default();
-        [folder.file_name().unwrap_or_default().to_string_lossy().into_owned(), outcome, steps.to_string(), said]
+        [
+            folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            entry.standing(),
+            steps.to_string(),
+            said,
+        ]
     };
     match (common.json, entries.is_empty()) {
         (true, _) => terminal::print_json(&json!({"runs": entries})),
@@ -47,8 +48,10 @@ pub struct CompareArgs {
 pub fn compare(args: CompareArgs, common: &Common) -> Result {
     let settings = common.settings()?;
     let (left, right) = (open_run(&settings, &args.left)?, open_run(&settings, &args.right)?);
-    let steps = |run: &store::RunFolder| run.steps().collect::<clicker_engine::Result<Vec<_>>>();
-    let (left_steps, right_steps) = (steps(&left)?, steps(&right)?);
+    let steps = |run: &store::RunFolder| -> Vec<_> {
+        run.steps().filter_map(|step| step.map_err(terminal::say).ok()).collect()
+    };
+    let (left_steps, right_steps) = (steps(&left), steps(&right));
     let comparison = review::compare(&left_steps, &right_steps);
     let parting =
         comparison.parts_at.map(|at| comparison.pairs[at as usize]).and_then(|pair| pair.left.zip(pair.right));

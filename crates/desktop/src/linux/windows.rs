@@ -64,7 +64,8 @@ fn surface(x: &X11, terminal: &Terminal, id: u32, frame: u32, kind: Kind) -> Res
     let (pid, types) = (x.pid(id), x.numbers(id, atoms._NET_WM_WINDOW_TYPE)?);
     let shell =
         [atoms._NET_WM_WINDOW_TYPE_DESKTOP, atoms._NET_WM_WINDOW_TYPE_DOCK, atoms._NET_WM_WINDOW_TYPE_NOTIFICATION];
-    let kind = if pid == Some(std::process::id()) || names.clone().any(|n| n.eq_ignore_ascii_case("clicker-inspect")) {
+    let is_ours = names.clone().any(|name| name.eq_ignore_ascii_case("clicker-inspect"));
+    let kind = if pid == Some(std::process::id()) || (is_ours && title != crate::PRACTICE_TITLE) {
         Kind::Clicker
     } else if terminal.owns(id, pid) {
         Kind::Terminal

@@ -137,9 +137,9 @@ impl Desktop for Session {
     fn stack(&self) -> Result<Stack> {
         let mut surfaces = os::surfaces()?;
         for surface in &mut surfaces {
-            let Window { pid, app, bounds, id, .. } = &surface.window;
-            if *pid == Some(std::process::id()) || ["clicker", "clicker-inspect"].contains(&app.to_lowercase().as_str())
-            {
+            let Window { pid, app, bounds, id, title } = &surface.window;
+            let is_ours = ["clicker", "clicker-inspect"].contains(&app.to_lowercase().as_str());
+            if *pid == Some(std::process::id()) || (is_ours && title != crate::PRACTICE_TITLE) {
                 surface.kind = Kind::Clicker;
             } else if pid.is_some_and(|pid| self.ancestors.contains(&pid)) {
                 surface.kind = Kind::Terminal;

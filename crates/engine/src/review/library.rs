@@ -16,14 +16,19 @@ pub struct Entry {
     pub about: Option<About>,
     pub problem: Option<String>,
     pub steps: u32,
+    /// Whether it is still under way.
+    pub live: bool,
 }
 
 /// Newest first, those with every word of `search` in their goal, outcome, answer or folder name.
 pub fn list(home: &Path, search: &str) -> Vec<Entry> {
     let folders = fs::read_dir(RunFolder::root(home)).into_iter().flatten().flatten().map(|entry| entry.path());
     let entries = folders.filter(|folder| folder.is_dir()).map(|folder| match RunFolder::open(&folder) {
-        Ok(run) => Entry { steps: run.step_numbers().count() as u32, folder, about: Some(run.about), problem: None },
-        Err(error) => Entry { folder, about: None, problem: Some(error.to_string()), steps: 0 },
+        Ok(run) => {
+            let (steps, live) = (run.step_numbers().count() as u32, run.is_live());
+            Entry { folder, about: Some(run.about), problem: None, steps, live }
+        }
+        Err(error) => Entry { folder, about: None, problem: Some(error.to_string()), steps: 0, live: false },
     });
     let search = search.to_lowercase();
     let mut found: Vec<_> = entries.filter(|entry| entry.matches(&search)).collect();
@@ -32,11 +37,21 @@ pub fn list(home: &Path, search: &str) -> Vec<Entry> {
 }
 
 impl Entry {
+    /// Its outcome, or why it has none.
+    pub fn standing(&self) -> String {
+        match self.about.as_ref().map(|about| &about.summary) {
+            Some(Some(summary)) => summary.outcome.to_string(),
+            Some(None) => if self.live { "running" } else { "interrupted" }.into(),
+            None => "unreadable".into(),
+        }
+    }
+
     fn matches(&self, search: &str) -> bool {
         let mut text = self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        text.push_str(&format!(" {}", self.standing()));
         if let Some(about) = &self.about {
             text.push_str(&format!(" {} {}", about.goal, about.classifier));
-            text.extend(about.summary.iter().map(|summary| format!(" {} {}", summary.outcome, summary.answer)));
+            text.extend(about.summary.iter().map(|summary| format!(" {}", summary.answer)));
         }
         let text = text.to_lowercase();
         search.split_whitespace().all(|word| text.contains(word))
@@ -48,6 +63,9 @@ pub fn delete(home: &Path, folder: &Path) -> Result<()> {
     let real = folder.canonicalize().map_err(Error::at(folder))?;
     if RunFolder::root(home).canonicalize().ok().as_deref() != real.parent() {
         return Err(Error::NotASavedRun(folder.to_owned()));
+    }
+    if RunFolder::open(&real).is_ok_and(|run| run.is_live()) {
+        return Err(Error::StillRunning(folder.to_owned()));
     }
     fs::remove_dir_all(&real).map_err(Error::at(folder))
 }
@@ -73,5 +91,15 @@ mod tests {
         assert!(delete(home.path(), &RunFolder::root(home.path())).is_err());
         delete(home.path(), &list(home.path(), "cut")[0].folder).unwrap();
         assert_eq!(list(home.path(), "").len(), 2);
+    }
+
+    #[test]
+    fn a_run_is_live_and_cannot_be_deleted_until_its_writer_goes() {
+        let home = tempfile::tempdir().unwrap();
+        let run = RunFolder::create(home.path(), None, About::new("wait", "embedded".into(), true, 0.4)).unwrap();
+        assert!(matches!(delete(home.path(), run.path()), Err(Error::StillRunning(_))));
+        assert_eq!(list(home.path(), "")[0].standing(), "running");
+        drop(run);
+        delete(home.path(), &list(home.path(), "interrupted")[0].folder).unwrap();
     }
 }

@@ -1,11 +1,11 @@
 //! A run as one HTML file for a bug ticket: masked by the guard, with no script and nothing to fetch.
 
-use clicker_screen::{Distribution, Item, Observation, Rect, Size};
+use clicker_screen::{Distribution, Item, Kind, Observation, Rect, Size, Why};
 use clicker_vision::guard::Screened;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::decide::option_in_words;
-use crate::run::{Inputs, Step};
+use crate::run::{Inputs, Outcome, Step};
 use crate::store::{About, RunFolder};
 use crate::{Engine, Result};
 
@@ -33,18 +33,21 @@ impl Engine {
         let last = last.transpose()?;
 
         let guard = self.guard();
-        let mut sections = Vec::new();
+        let (mut index, mut sections) = (Vec::new(), Vec::new());
         for (&number, picture) in numbers.iter().zip(pictures) {
-            sections.push(match (run.step(number), run.inputs(number), picture) {
-                (Ok(step), Ok(inputs), Some(picture)) => section(&guard.text(&step)?, &guard.text(&inputs)?, &picture),
-                _ => html! { section { h2.problem { "Step " (number) " is damaged and was left out" } } },
-            });
+            let (Ok(step), Ok(inputs), Some(picture)) = (run.step(number), run.inputs(number), picture) else {
+                sections.push(html! { section { h2.problem { "Step " (number) " is damaged and was left out" } } });
+                continue;
+            };
+            let step = guard.text(&step)?;
+            index.push(index_line(&step, run.about.min_confidence));
+            sections.push(section(&step, &guard.text(&inputs)?, &picture));
         }
-        Ok(page(&guard.text(&run.about)?, &sections, last.as_ref()).into_string())
+        Ok(page(&guard.text(&run.about)?, &index, &sections, last.as_ref()).into_string())
     }
 }
 
-fn page(about: &Screened<About>, sections: &[Markup], last: Option<&Screened<String>>) -> Markup {
+fn page(about: &Screened<About>, index: &[Markup], sections: &[Markup], last: Option<&Screened<String>>) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -57,11 +60,12 @@ fn page(about: &Screened<About>, sections: &[Markup], last: Option<&Screened<Str
             }
             body {
                 h1 { (about.goal) }
-                p.quiet { (about.started.strftime("%F %T UTC")) " · classifier: " (about.classifier) " · secrets that the guard found are masked" }
+                p.quiet { (about.started.strftime("%F %T UTC")) @if about.client.is_none() { " · classifier: " (about.classifier) } " · secrets that the guard found are masked" }
                 @match &about.summary {
-                    Some(summary) => { p { strong { (summary.outcome) } " " (summary.answer) } p.quiet { (summary.calls_line) } }
-                    None => p.problem { "The run did not finish." }
+                    Some(summary) => { div.outcome.good[summary.outcome == Outcome::Done] { p { strong { (summary.outcome.to_string().replace('_', " ")) } " " (summary.answer) } p.quiet { (summary.calls_line) } } }
+                    None => div.outcome { p { "The run did not finish." } }
                 }
+                @if index.len() > 1 { nav { @for line in index { (line) } } }
                 @for section in sections { (section) }
                 @if let Some(last) = last { section { h2 { "At the end" } (figure(last, None)) } }
             }
@@ -69,21 +73,35 @@ fn page(about: &Screened<About>, sections: &[Markup], last: Option<&Screened<Str
     }
 }
 
+/// Together these show confidence over time.
+fn index_line(step: &Screened<Step>, threshold: f64) -> Markup {
+    let words = format!("{}. {}", step.number, step.action());
+    html! {
+        a.problem[step.problem.is_some() || step.confidence < threshold] href={ "#" (step.number) } {
+            @if step.call.is_some() { (words) } @else { (bar(step.confidence, &words)) }
+        }
+    }
+}
+
 fn section(step: &Screened<Step>, inputs: &Screened<Inputs>, picture: &Screened<String>) -> Markup {
     let (state, answers, ms) = (&inputs.state, &step.decision.probabilities, step.timing_ms);
     html! {
-        section {
-            h2 { (step.number) ". " (step.action()) span.quiet { " · confidence " (format!("{:.2}", step.confidence)) } }
-            (figure(picture, step.item.as_ref().map(|item| (item.bounds, state.size))))
+        section id=(step.number) {
+            h2 { (step.number) ". " (step.action()) @if step.call.is_none() { span.quiet { " · confidence " (format!("{:.2}", step.confidence)) } } }
+            (figure(picture, step.item.as_ref().filter(|_| step.kind != Kind::PressOffscreen).map(|item| (item.bounds, state.size))))
             div {
+                @if let Some(call) = &step.call {
+                    h3 { "arguments" } pre { (format!("{:#}", call.arguments)) }
+                    @if let Some(result) = &call.result { h3 { "what the agent was told" } pre { (result) } }
+                }
                 (bars("kind", &answers.kind, &[]))
                 (bars("item", &answers.item, &state.items))
-                @if step.kind == clicker_screen::Kind::PressOffscreen { (bars("off-screen", &answers.offscreen, &state.offscreen)) }
-                @if step.kind == clicker_screen::Kind::UseBrowser { (bars("site", &answers.site, &[])) }
+                @if step.kind == Kind::PressOffscreen { (bars("off-screen", &answers.offscreen, &state.offscreen)) }
+                @if step.kind == Kind::UseBrowser { (bars("site", &answers.site, &[])) }
                 h3 { "what came of it" }
-                @if step.overruled { p { "A person overruled the classifier." } }
+                @if step.overruled { p { "A person overruled the pick." } }
                 @if let Some(problem) = &step.problem { p.problem { (problem) } }
-                p { @match step.changed { Some(true) => "The screen changed.", Some(false) => "Nothing changed.", None => "No effect was recorded." } }
+                p { @match step.changed { Some(true) => "The screen changed.", Some(false) => "Nothing changed.", None if step.acted => "Input was sent.", None => "No input was sent." } }
                 @if let Some(handoff) = &step.handoff {
                     @for (what, said) in [("Answer", &handoff.answer), ("Focus", &handoff.focus), ("Question", &handoff.question), ("Reply", &handoff.reply)] {
                         @if let Some(said) = said { p { strong { (what) ": " } (said) } }
@@ -91,7 +109,8 @@ fn section(step: &Screened<Step>, inputs: &Screened<Inputs>, picture: &Screened<
                 }
                 @for note in &step.notes { p.quiet { (note) } }
                 p.quiet { "perceive " (ms.perceive) " ms · decide " (ms.decide) " ms · act " (ms.act) " ms · settle " (ms.settle) " ms" }
-                details { summary { "Payload" } pre { (format!("{:#}", inputs.payload)) } }
+                @if let Some(why) = &step.decision.why { details { summary { "Why" } (reasons(why)) } }
+                @if step.call.is_none() { details { summary { "Payload" } pre { (format!("{:#}", inputs.payload)) } } }
             }
         }
     }
@@ -112,7 +131,21 @@ fn bars(question: &str, distribution: &Distribution, items: &[Item]) -> Markup {
     html! {
         @if !distribution.0.is_empty() { h3 { (question) } }
         @for (option, p) in distribution.ranked().into_iter().take(4) {
-            div.option { span { (format!("{p:.2}")) } i style=(format!("width:{:.0}%", p * 100.0)) {} span { (option_in_words(option, items)) } }
+            (bar(p, &option_in_words(option, items)))
+        }
+    }
+}
+
+fn bar(p: f64, words: &str) -> Markup {
+    html! { div.option { span { (format!("{p:.2}")) } b { i style=(format!("width:{:.0}%", p * 100.0)) {} } span { (words) } } }
+}
+
+fn reasons(why: &Why) -> Markup {
+    html! {
+        ol { @for (at, intent) in (0..).zip(&why.intents) { li { (intent) @if at < why.met { span.quiet { " (met)" } } } } }
+        @for option in &why.options {
+            h3 { (option.kind) " " (option.label.as_deref().unwrap_or_default()) }
+            @for share in &option.shares { p { (format!("{:+.1} ", share.share)) span.quiet { (share.meaning) } } }
         }
     }
 }

@@ -44,6 +44,13 @@ pub enum Control {
         kind: Kind,
         item: Option<u32>,
     },
+    /// Put this in place of the held action, and go on holding.
+    Aim {
+        kind: Kind,
+        item: Option<u32>,
+    },
+    /// [`Self::Aim`] at the next likeliest option, and after the last at the classifier's pick again.
+    AimNext,
     Breakpoints(Vec<Breakpoint>),
     Confirm(bool),
     /// An empty reply declines.

@@ -5,6 +5,7 @@ mod act;
 mod action;
 mod events;
 mod handoff;
+mod hold;
 mod operator;
 mod progress;
 mod record;
@@ -234,20 +235,6 @@ impl<'a> Run<'a> {
         self.folder.save_step(&step)?;
         self.operator.emit(Event::Decided(Box::new(step.clone())));
         Ok(self.step.insert(step).clone())
-    }
-
-    fn let_operator_review(&mut self, mut step: Step, state: &State) -> Result<Step> {
-        let hands_off = self.reason_to_stop(&step).is_some();
-        if let Some((kind, index)) = self.operator.review(&step, state, hands_off)? {
-            let list = if kind == Kind::PressOffscreen { &state.offscreen } else { &state.items };
-            let chosen = list
-                .iter()
-                .find(|item| Some(item.index) == index && (kind.aims_at_item() || kind == Kind::PressOffscreen));
-            (step.item, step.kind, step.overruled) =
-                (chosen.or(decide::target(state, &step.decision, kind)).cloned(), kind, true);
-            self.update(|saved| *saved = step.clone())?;
-        }
-        Ok(step)
     }
 
     fn reason_to_stop(&self, step: &Step) -> Option<Outcome> {

@@ -28,7 +28,9 @@ impl Breakpoint {
     pub fn hit(&self, kind: Kind, confidence: f64, items: &[clicker_screen::Item], hands_off: bool) -> Option<String> {
         let shows = |text: &str| items.iter().any(|item| item.text.to_lowercase().contains(&text.to_lowercase()));
         match self {
-            Self::ConfidenceUnder(limit) => (confidence < *limit).then(|| format!("Confidence is under {limit}")),
+            Self::ConfidenceUnder(limit) => {
+                (confidence < *limit).then(|| format!("Confidence is under {:.0}%", limit * 100.0))
+            }
             Self::Kind(wanted) => (kind == *wanted).then(|| format!("The action is {wanted}")),
             Self::Text(text) => shows(text).then(|| format!("'{text}' is on the screen")),
             Self::Handoff => hands_off.then(|| "The classifier is about to stop".to_owned()),
@@ -57,25 +59,12 @@ impl<'a> Operator<'a> {
         (self.listener)(&event);
     }
 
-    /// Holds the step if it should be held. Returns what the person chose in its place, if anything.
-    pub(super) fn review(
-        &mut self,
-        step: &Step,
-        state: &State,
-        hands_off: bool,
-    ) -> Result<Option<(Kind, Option<u32>)>> {
+    /// Why the step is to be held, if it is.
+    pub(super) fn reason_to_hold(&mut self, step: &Step, state: &State, hands_off: bool) -> Option<String> {
         self.catch_up();
         let hit =
             self.breakpoints.iter().find_map(|stop| stop.hit(step.kind, step.confidence, &state.items, hands_off));
-        let Some(reason) = hit.or_else(|| self.stepping.then(|| "Paused".to_owned())) else { return Ok(None) };
-        self.emit(Event::Paused(reason));
-        let choice = self.wait(|control| match control {
-            Control::Step | Control::Continue => Some(None),
-            Control::Overrule { kind, item } => Some(Some((kind, item))),
-            _ => None,
-        })?;
-        self.emit(Event::Resumed);
-        Ok(choice.flatten())
+        hit.or_else(|| self.stepping.then(|| "Paused".to_owned()))
     }
 
     /// None if there is nobody to ask.
@@ -114,12 +103,12 @@ impl<'a> Operator<'a> {
             Control::Pause | Control::Step | Control::Overrule { .. } => self.stepping = true,
             Control::Continue => self.stepping = false,
             Control::Breakpoints(breakpoints) => self.breakpoints = breakpoints.clone(),
-            Control::Confirm(_) | Control::Reply(_) => {}
+            Control::Aim { .. } | Control::AimNext | Control::Confirm(_) | Control::Reply(_) => {}
         }
     }
 
     /// None if the other end has gone.
-    fn wait<T>(&mut self, answer: impl Fn(Control) -> Option<T>) -> Result<Option<T>> {
+    pub(super) fn wait<T>(&mut self, answer: impl Fn(Control) -> Option<T>) -> Result<Option<T>> {
         loop {
             match self.controls.try_recv() {
                 Ok(control) => {

@@ -76,13 +76,14 @@ pub struct Shortcuts {
     pub stop: String,
     pub pause: String,
     pub step: String,
+    pub overrule: String,
 }
 
 impl Default for Shortcuts {
     /// Function keys, because Ctrl+Alt with a letter types a character on many keyboards.
     fn default() -> Self {
-        let [capture, step, pause, stop] = [9, 10, 11, 12].map(|number| format!("Ctrl+Shift+F{number}"));
-        Self { capture, stop, pause, step }
+        let [overrule, capture, step, pause, stop] = [8, 9, 10, 11, 12].map(|number| format!("Ctrl+Shift+F{number}"));
+        Self { capture, stop, pause, step, overrule }
     }
 }
 

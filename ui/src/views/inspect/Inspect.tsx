@@ -8,6 +8,7 @@ import { count, duration, sentence } from "../../format";
 import { keyName, useKeys } from "../../shell/keys";
 import { setGoal, useShell } from "../../shell/store";
 import { startRun } from "../run/store";
+import { TourButton } from "../run/Tour";
 import { Capture } from "./Capture";
 import { Decision } from "./Decision";
 import { Details } from "./Details";
@@ -138,6 +139,7 @@ function Welcome() {
       <Button icon={FolderOpen} onClick={() => open(null)}>
         Open an image
       </Button>
+      <TourButton untilTaken />
     </>
   );
   return (

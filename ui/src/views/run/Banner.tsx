@@ -1,20 +1,23 @@
 /** Where the run stands: what it is held for, or how it ended. */
+import { MousePointerClick } from "lucide-react";
 import { useState } from "react";
-import type { Outcome } from "../../backend";
+import type { Kind, Outcome, Step } from "../../backend";
+import { ranked } from "../../components/bars";
+import { Choice } from "../../components/Choice";
 import { Button, Field } from "../../components/controls";
 import { actionName } from "../../components/decision";
 import { Notice, type NoticeTone } from "../../components/feedback";
-import { sentence, words } from "../../format";
+import { count, sentence, words } from "../../format";
 import type { Hold } from "./follow";
-import { control, useRun } from "./store";
+import { choose, control, useRun } from "./store";
 
-const TONES: Partial<Record<Outcome, NoticeTone>> = { done: "good", dry_run: "accent", failed: "danger" };
+export const TONES: Partial<Record<Outcome, NoticeTone>> = { done: "good", dry_run: "accent", failed: "danger" };
 /** A run that was stopped says so itself, and by what. */
 const titleOf = (outcome: Outcome) =>
   outcome === "aborted" ? undefined : outcome === "none" ? "Nothing to do." : `${sentence(words(outcome))}.`;
 
 export function Banner() {
-  const { hold, summary, notes, steps } = useRun();
+  const { hold, summary, notes, steps, damaged, live, about } = useRun();
   // Those about one screen are shown with their step.
   const general = notes.filter((note) => !steps.some((step) => step.notes.includes(note)));
   const [answer = "", ...evidence] = summary?.answer.split(/\n+/) ?? [];
@@ -26,6 +29,16 @@ export function Banner() {
         </Notice>
       ))}
       {hold && <Held key={hold.data} hold={hold} />}
+      {damaged[0] && (
+        <Notice tone="danger" actions={<Button onClick={() => choose(damaged[0]?.number ?? 1)}>Show</Button>}>
+          {count(damaged.length, "step")} could not be read. The others are shown.
+        </Notice>
+      )}
+      {about && !summary && !live && (
+        <Notice tone="warn" title="Interrupted.">
+          Its process ended before the run did. Every step that it finished is here.
+        </Notice>
+      )}
       {summary && (
         <Notice tone={TONES[summary.outcome] ?? "warn"} title={titleOf(summary.outcome)}>
           {sentence(answer)}
@@ -40,12 +53,7 @@ export function Banner() {
 function Held({ hold: { event, data } }: { hold: Hold }) {
   const next = useRun(({ steps }) => steps.at(-1));
   const [reply, setReply] = useState("");
-  if (event === "paused")
-    return (
-      <Notice tone="accent" title={`${data}.`}>
-        {next && `Next: ${actionName(next)}`}
-      </Notice>
-    );
+  if (event === "paused") return next && <Paused reason={data} step={next} />;
   if (event === "confirm") {
     const answer = (yes: boolean) => () => control({ control: "confirm", data: yes });
     const actions = (
@@ -83,6 +91,41 @@ function Held({ hold: { event, data } }: { hold: Hold }) {
   return (
     <Notice tone="accent" title="The writer asks:" actions={actions}>
       {data}
+    </Notice>
+  );
+}
+
+function Paused({ reason, step }: { reason: string; step: Step }) {
+  const threshold = useRun(({ about }) => about?.min_confidence ?? 0);
+  const { kind, item, overruled, decision } = step;
+  const aim = (kind: Kind, item: number | null) => control({ control: "aim", data: { kind, item } });
+  const kinds = ranked(decision.probabilities.kind).map(([kind]): [Kind, string] => [kind as Kind, words(kind)]);
+  const unsure = !overruled && kind !== "none" && step.confidence < threshold;
+  const actions = (
+    <>
+      {unsure && (
+        <Button onClick={() => control({ control: "overrule", data: { kind, item: item?.index ?? null } })}>
+          Take it anyway
+        </Button>
+      )}
+      {overruled && <Button onClick={() => aim(kinds[0]?.[0] ?? kind, null)}>Undo</Button>}
+      <Choice
+        label="Kind of action"
+        icon={MousePointerClick}
+        width={170}
+        value={kind}
+        options={kinds}
+        onChange={(other) =>
+          aim(other, kind.endsWith("_item") && other.endsWith("_item") ? (item?.index ?? null) : null)
+        }
+      />
+    </>
+  );
+  return (
+    <Notice tone={unsure ? "warn" : "accent"} title={`${reason}.`} actions={actions}>
+      {unsure ? `Too unsure to act, so Step stops here. Best guess: ${actionName(step)}` : `Next: ${actionName(step)}`}
+      {item?.row[0] && ` in the row of “${item.row[0]}”`}.{" "}
+      <span className="muted">{overruled ? "This is your pick." : "To overrule, click another item."}</span>
     </Notice>
   );
 }

@@ -1,20 +1,31 @@
 import { CirclePlay, FlaskConical, Goal, Pause, Play, Square, StepForward } from "lucide-react";
+import { useEffect, useMemo } from "react";
 import { commands, type Mode } from "../../backend";
-import { Button, Divider, Field, Toolbar } from "../../components/controls";
-import { Empty, Spinner } from "../../components/feedback";
+import { Badge, Button, Divider, Field, Toolbar } from "../../components/controls";
+import { Empty, Hint, Spinner } from "../../components/feedback";
+import { sentence } from "../../format";
 import { keyName, useKeys } from "../../shell/keys";
 import { setGoal, useShell } from "../../shell/store";
 import { WindowChoice } from "../../shell/WindowChoice";
+import { forgetAbandoned, useAgent } from "./agent";
 import { Banner } from "./Banner";
+import { BreakpointMenu } from "./BreakpointMenu";
+import { Compare } from "./Compare";
 import { Filmstrip } from "./Filmstrip";
+import { framesOf } from "./follow";
+import { Library } from "./Library";
+import { ConfirmDelete, RunBar } from "./RunBar";
 import { StepView } from "./StepView";
-import { control, startRun, useRun } from "./store";
+import { catchUp, control, startRun, useRun } from "./store";
+import { TourTip } from "./Tour";
+import { WaitingCall } from "./WaitingCall";
 import "./run.css";
 
+const FOLLOW_MS = 500;
+
 export function Run() {
-  const { folder, steps, chosen, running } = useRun();
+  const { folder, rival, running } = useRun();
   const goal = useShell((shell) => shell.goal);
-  const step = steps.find(({ number }) => number === chosen) ?? steps.at(-1);
   return (
     <>
       <Toolbar>
@@ -27,30 +38,67 @@ export function Run() {
           onChange={setGoal}
         />
         <WindowChoice disabled={running} />
+        <BreakpointMenu />
         <Divider />
         {running ? <Steering /> : <Starting ready={goal.trim() !== ""} />}
       </Toolbar>
-      <Banner />
-      {folder && step ? (
-        <>
-          <Filmstrip folder={folder} steps={steps} selected={step} />
-          <StepView key={folder} folder={folder} step={step} />
-        </>
+      <WaitingCall />
+      <ConfirmDelete />
+      {folder && rival ? (
+        <Compare key={rival} left={folder} right={rival} />
+      ) : folder && rival === undefined ? (
+        <ShownRun key={folder} folder={folder} />
       ) : running ? (
-        <Empty icon={CirclePlay} title="Looking at the window" actions={<Spinner />}>
-          <p>The first step appears here as soon as it is decided.</p>
-        </Empty>
+        <Looking />
       ) : (
-        <Empty icon={CirclePlay} title="Give Clicker a goal">
-          <p>
-            A dry run decides one step and touches nothing. Step holds before every action. Run uses the real mouse and
-            keyboard until the goal is reached.
-          </p>
-          <p>To stop a run at any time, push the pointer into the top-left corner of the screen.</p>
-        </Empty>
+        <Library />
       )}
     </>
   );
+}
+
+function Looking() {
+  return (
+    <Empty icon={CirclePlay} title="Looking at the window" actions={<Spinner />}>
+      <p>The first step appears here as soon as it is decided.</p>
+    </Empty>
+  );
+}
+
+function ShownRun({ folder }: { folder: string }) {
+  const { steps, damaged, chosen, running, live } = useRun();
+  const frames = useMemo(() => framesOf(steps, damaged), [steps, damaged]);
+  const frame = frames.find(({ number }) => number === chosen) ?? frames.at(-1);
+  useEffect(() => {
+    if (!live || running) return;
+    const timer = setInterval(() => catchUp().then(forgetAbandoned), FOLLOW_MS);
+    return () => clearInterval(timer);
+  }, [live, running]);
+  return (
+    <>
+      {!running && <RunBar folder={folder} />}
+      <Banner />
+      {frame && <Filmstrip folder={folder} frames={frames} selected={frame} />}
+      {!frame ? (
+        live ? (
+          <Looking />
+        ) : (
+          <Hint>The run ended before its first step.</Hint>
+        )
+      ) : "damage" in frame ? (
+        <Hint>{sentence(frame.damage)}</Hint>
+      ) : (
+        <StepView folder={folder} step={frame} />
+      )}
+      <TourTip />
+    </>
+  );
+}
+
+export function Status() {
+  const { attached, calls } = useAgent();
+  if (calls.length > 0) return <Badge tone="warn">An agent waits for you in Run</Badge>;
+  return attached && <Badge tone="accent">Attached to clicker mcp</Badge>;
 }
 
 function Starting({ ready }: { ready: boolean }) {
@@ -87,7 +135,12 @@ function Steering() {
   const pausing = useRun((state) => state.pausing);
   const toggle = () => control({ control: paused ? "continue" : "pause" });
   const step = () => paused && control({ control: "step" });
-  useKeys({ escape: commands.stop, f8: toggle, f10: step });
+  // Escape closes an open menu first.
+  function stop() {
+    const menu = document.querySelector<HTMLElement>(":popover-open");
+    return menu ? menu.hidePopover() : commands.stop();
+  }
+  useKeys({ escape: stop, f8: toggle, f10: step, n: () => paused && control({ control: "aim_next" }) });
   return (
     <>
       <Button icon={paused ? Play : Pause} title="F8" disabled={pausing} onClick={toggle}>

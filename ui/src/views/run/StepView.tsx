@@ -1,125 +1,171 @@
-/** One step: the screen before and after it, and why its action was picked. */
+/** One step: the screen before and after it, and tabs on why its action was picked. */
 import { useMemo, useState } from "react";
-import { commands, type Item, type State, type Step } from "../../backend";
-import { TimingBars } from "../../components/bars";
-import { Badge, Button } from "../../components/controls";
-import { actionName, Confidence, heatMarks, Questions } from "../../components/decision";
-import { Hint, Notice } from "../../components/feedback";
+import { commands, type Item, type OpenStep, type Point, type Step } from "../../backend";
+import { Code } from "../../components/Code";
+import { Button } from "../../components/controls";
+import { heatMarks } from "../../components/decision";
+import { Hint } from "../../components/feedback";
 import { itemMark } from "../../components/items";
-import { Facts, Section, Split } from "../../components/panels";
+import { Split, type Tab, Tabs } from "../../components/panels";
 import type { Mark } from "../../components/picture/marks";
 import { Picture } from "../../components/picture/Picture";
-import { smallestAt } from "../../components/picture/viewport";
-import { duration, sentence, words } from "../../format";
+import { centre, smallestAt } from "../../components/picture/viewport";
+import { sentence } from "../../format";
 import { useKeys } from "../../shell/keys";
 import { useLoaded } from "../../shell/useLoaded";
-import { useRun } from "./store";
+import { useAgent, useHeldCall } from "./agent";
+import { ChangeList, changeCount, changeMarks } from "./Changes";
+import { targetOf } from "./Filmstrip";
+import { Items } from "./Items";
+import { Reasons } from "./Reasons";
+import { control, type TabId, useRun } from "./store";
+import { useWhatIf, WhatIf } from "./WhatIf";
+import { Why } from "./Why";
 
-type Side = "before" | "after";
-
-export function StepView({ folder, step: wanted }: { folder: string; step: Step }) {
-  // The picture of "after" is written with the next step, or at the end of the run.
-  const followed = useRun(({ steps, summary }) => !!summary || steps.at(-1) !== wanted);
-  const { value, problem } = useLoaded(`${folder} ${wanted.number} ${followed}`, async () => ({
-    step: wanted,
-    ...(await commands.stepPictures(folder, wanted.number)),
-    state: (await commands.stepInputs(folder, wanted.number)).state,
+export function StepView({ folder, step }: { folder: string; step: Step }) {
+  // What came after a step is written with the next one, or at the end of the run.
+  const followed = useRun(({ steps, summary }) => !!summary || steps.at(-1)?.number !== step.number);
+  const { value, problem } = useLoaded(`${step.number} ${followed} ${step.call?.pictures.length}`, async () => ({
+    step,
+    opened: await commands.openStep(folder, step.number),
   }));
-  // Until the next step's inputs are here, the last one stays whole: item numbers mean nothing across steps.
-  const step = value && value.step.number !== wanted.number ? value.step : wanted;
-  const [wantedSide, setSide] = useState<Side>("before");
-  const [hovered, hover] = useState<Item>();
-  const after = step.acted ? value?.after : undefined;
-  const side = after ? wantedSide : "before";
-  useKeys({ b: () => setSide("before"), a: () => setSide("after") });
-
-  const items = value?.state.items;
-  const marks = useMemo((): Mark[] => {
-    const target =
-      step.item && step.kind !== "press_offscreen"
-        ? [{ box: step.item.box, tone: "accent" as const, strong: true }]
-        : [];
-    return [...target, ...heatMarks(items ?? [], step.decision.probabilities)];
-  }, [items, step]);
-  const highlights = useMemo(() => (hovered ? [{ ...itemMark(hovered), strong: true }] : []), [hovered]);
-
   if (problem) return <Hint>{sentence(problem.message)}</Hint>;
   if (!value) return <div className="grow" />;
+  // Until the next step's inputs are here, the last one stays whole: item numbers mean nothing across steps.
+  return <Opened folder={folder} step={value.step.number === step.number ? step : value.step} opened={value.opened} />;
+}
+
+function Opened({ folder, step, opened }: { folder: string; step: Step; opened: OpenStep }) {
+  const { decision, inputs, changes } = opened;
+  const { items, offscreen } = inputs.state;
+  const tab = useRun((run) => run.tab);
+  const isHeld = useRun(({ hold, steps }) => hold?.event === "paused" && steps.at(-1)?.number === step.number);
+  const canMove = !!useHeldCall(folder, step.number) && !!step.call?.points.length;
+  const moved = useAgent((agent) => (canMove ? agent.moved : undefined));
+  const supposing = tab === "what-if" && !step.call;
+  const whatIf = useWhatIf(folder, step.number, supposing);
+  const [lastHovered, hover] = useState<Item>();
+  const [lastSelected, select] = useState<Item>();
+  const [hovered, selected] = [lastHovered, lastSelected].map((item) =>
+    item && items.includes(item) ? item : undefined,
+  );
+
+  const sides = [
+    { name: "Before", picture: opened.before },
+    { name: "After", picture: step.acted ? opened.after : null },
+    ...opened.sent.map((picture, at) => ({ name: opened.sent.length > 1 ? `Sent ${at + 1}` : "Sent", picture })),
+  ];
+  const [wantedSide, setSide] = useState("Before");
+  const side = sides.find(({ name, picture }) => name === wantedSide && picture) ?? sides[0];
+  const isBefore = side?.name === "Before";
+  useKeys({ b: () => setSide("Before"), a: () => setSide("After"), s: () => setSide(sides[2]?.name ?? wantedSide) });
+
+  /** What choosing an item means depends on what the user is doing. */
+  function pick(item?: Item, pixel?: Point) {
+    select(item);
+    if (supposing) return item && items.includes(item) && whatIf.toggle(item);
+    if (canMove) {
+      const point = item ? centre(item.box) : pixel;
+      return point && useAgent.setState({ moved: { item, point: { x: Math.floor(point.x), y: Math.floor(point.y) } } });
+    }
+    if (!item) return;
+    if (!isHeld) return pixel && useRun.setState({ tab: "items" });
+    const kind = offscreen.includes(item) ? "press_offscreen" : step.kind.endsWith("_item") ? step.kind : "click_item";
+    return control({ control: "aim", data: { kind, item: item.index } });
+  }
+
+  const target = targetOf(step);
+  const marks = useMemo((): Mark[] => {
+    if (side?.name === "After") return changes ? changeMarks(changes, "after") : [];
+    if (!isBefore) return [];
+    if (supposing && whatIf.marks) return whatIf.marks;
+    const aimed: Mark[] = target ? [{ box: target, tone: step.overruled ? "warn" : "accent", strong: true }] : [];
+    if (tab === "items") return [...items.map(itemMark), ...aimed];
+    if (tab === "changes" && changes) return [...changeMarks(changes, "before"), ...aimed];
+    return [...aimed, ...heatMarks(items, decision.probabilities)];
+  }, [side?.name, isBefore, supposing, whatIf.marks, tab, items, decision, changes, target, step.overruled]);
+  const highlights = useMemo((): Mark[] => {
+    const pointed = [hovered, tab === "items" ? selected : undefined].flatMap((item) =>
+      item ? [{ ...itemMark(item), strong: true }] : [],
+    );
+    return moved?.item ? [...pointed, { box: moved.item.box, tone: "warn", strong: true }] : pointed;
+  }, [hovered, selected, tab, moved]);
+
+  const why = <Why why={decision.why} />;
+  const tabs: (Tab<TabId> | false)[] = [
+    {
+      id: "decision",
+      title: step.call ? "Call" : "Decision",
+      content: <Reasons {...{ folder, step, opened }} onHover={hover} onSelect={pick} />,
+    },
+    !step.call && { id: "why", title: "Why", content: why },
+    !step.call && { id: "what-if", title: "What if", content: <WhatIf {...{ whatIf, opened }} onHover={hover} /> },
+    {
+      id: "changes",
+      title: "Changes",
+      count: changes ? changeCount(changes) : undefined,
+      content: changes ? (
+        <ChangeList changes={changes} />
+      ) : (
+        <Hint>No items were read after this step, so there is nothing to hold it against.</Hint>
+      ),
+    },
+    {
+      id: "items",
+      title: "Items",
+      count: items.length,
+      content: <Items {...{ items, selected, hovered }} onHover={hover} onSelect={pick} />,
+    },
+    !step.call && {
+      id: "payload",
+      title: "Payload",
+      content: tab === "payload" && (
+        <Code text={JSON.stringify(inputs.payload, null, 2)}>What the classifier was given</Code>
+      ),
+    },
+  ];
   return (
     <Split
       name="step panel"
       side="right"
-      size={380}
-      panel={<Reasons step={step} state={value.state} onHover={hover} />}
+      size={410}
+      panel={
+        <Tabs
+          label="About the step"
+          tabs={tabs.filter((tab) => !!tab)}
+          active={tab}
+          onChange={(tab) => useRun.setState({ tab })}
+        />
+      }
     >
       <Picture
-        picture={side === "after" && after ? after : value.before}
-        label={`The screen ${side} step ${step.number}`}
-        marks={side === "before" ? marks : undefined}
-        highlights={side === "before" ? highlights : undefined}
-        onHover={(pixel) => hover(pixel && smallestAt(value.state.items, pixel))}
+        picture={side?.picture ?? opened.before}
+        label={`The screen ${side?.name.toLowerCase()} step ${step.number}`}
+        marks={marks}
+        highlights={isBefore ? highlights : undefined}
+        focus={selected?.box}
+        pin={isBefore ? (moved?.point ?? step.call?.points[0]) : undefined}
+        onHover={(pixel) => hover(pixel && isBefore ? smallestAt(items, pixel) : undefined)}
+        onPick={isBefore ? (pixel) => pick(smallestAt(items, pixel), pixel) : undefined}
       >
         <span className="sides">
-          <Button variant="quiet" title="B" pressed={side === "before"} onClick={() => setSide("before")}>
-            Before
-          </Button>
-          <Button
-            variant="quiet"
-            title="A"
-            pressed={side === "after"}
-            disabled={!after}
-            onClick={() => setSide("after")}
-          >
-            After
-          </Button>
+          {sides.map(({ name, picture }) => (
+            <Button
+              key={name}
+              variant="quiet"
+              title={name[0]}
+              pressed={name === side?.name}
+              disabled={!picture}
+              onClick={() => setSide(name)}
+            >
+              {name}
+            </Button>
+          ))}
         </span>
-        <span className="clip muted">{value.state.window}</span>
+        <span className="clip muted">
+          {side?.name.startsWith("Sent") ? "As the agent got it" : inputs.state.window}
+        </span>
       </Picture>
     </Split>
   );
-}
-
-function Reasons({ step, state, onHover }: { step: Step; state: State; onHover: (item?: Item) => void }) {
-  const about = useRun((run) => run.about);
-  const { handoff, timing_ms } = step;
-  return (
-    <div className="scroll">
-      {step.problem && <Notice tone="warn">{sentence(step.problem)}</Notice>}
-      <Section title={`Step ${step.number}`} aside={<Effect step={step} />}>
-        <h2 className="step-action selectable">{actionName(step)}</h2>
-        {about && <Confidence value={step.confidence} threshold={about.min_confidence} />}
-      </Section>
-      {handoff && (
-        <Section title="Hand-off" aside={words(handoff.reason)}>
-          <Facts
-            of={{ Answer: handoff.answer, Focus: handoff.focus, Question: handoff.question, Reply: handoff.reply }}
-          />
-        </Section>
-      )}
-      <Questions
-        probabilities={step.decision.probabilities}
-        items={state.items}
-        offscreen={state.offscreen}
-        onHover={onHover}
-      />
-      <Section title="Timing" aside={duration(Object.values(timing_ms).reduce((sum, ms) => sum + ms))}>
-        <TimingBars ms={timing_ms} />
-      </Section>
-      {step.notes.length > 0 && (
-        <Section title="Notes">
-          {step.notes.map((note) => (
-            <p key={note} className="selectable">
-              {sentence(note)}
-            </p>
-          ))}
-        </Section>
-      )}
-    </div>
-  );
-}
-
-function Effect({ step: { acted, changed } }: { step: Step }) {
-  if (!acted) return <Badge>no input sent</Badge>;
-  if (changed === null) return <Badge tone="accent">input sent</Badge>;
-  return changed ? <Badge tone="good">the screen changed</Badge> : <Badge tone="warn">nothing changed</Badge>;
 }

@@ -11,6 +11,7 @@ type Purpose = keyof File["shortcuts"];
 const PURPOSES: [Purpose, string][] = [
   ["capture", "Captures the front window"],
   ["step", "Takes the held action"],
+  ["overrule", "Aims the held action at the next option"],
   ["pause", "Pauses or continues a run"],
   ["stop", "Stops a run"],
 ];

@@ -3,8 +3,8 @@
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 
+use crate::{Desk, eventually};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use clicker_tests::{Desk, eventually};
 use clicker_vision::picture;
 use image::RgbImage;
 use serde_json::{Value, json};

@@ -1,0 +1,162 @@
+//! Holding a run or an agent's call, and changing what it does.
+
+use clicker_engine::review;
+use clicker_engine::store::RunFolder;
+use clicker_screen::{Item, Point};
+use clicker_tests::mcp::Client;
+use clicker_tests::webdriver::{Ui, named, region};
+use clicker_tests::{Desk, Site, eventually};
+use serde_json::json;
+
+use crate::{focused_title, position};
+
+fn newest_run(desk: &Desk) -> RunFolder {
+    RunFolder::open(&review::list(&desk.home(), "")[0].folder).unwrap()
+}
+
+fn button_in_row(run: &RunFolder, step: u32, row: &str) -> Item {
+    let is_it = |item: &Item| item.text == "Reserve" && item.row.iter().any(|text| text == row);
+    run.inputs(step).unwrap().state.items.into_iter().find(is_it).unwrap()
+}
+
+fn click_item(ui: &Ui, item: &Item) {
+    let Point { x, y, .. } = item.bounds.centre();
+    ui.click_pixel(x, y);
+}
+
+fn set_breakpoints(ui: &Ui, set: impl FnOnce()) {
+    ui.click(&named("Breakpoints"));
+    set();
+    ui.click(&named("Breakpoints"));
+}
+
+fn checkbox(label: &str) -> String {
+    format!("//label[contains(., {label:?})]/input")
+}
+
+#[test]
+fn a_run_is_stepped_overruled_held_at_breakpoints_and_asked_what_if() {
+    let (desk, site) = (Desk::new(), Site::new());
+    desk.chromium(&site.url("box-office.html"));
+    let ui = Ui::start(&desk, &["--countdown", "0"]);
+    let outcome = region("Outcome");
+    ui.show("Run");
+    ui.type_in(&named("Goal"), "click Reserve for the folk trio, then join the waiting list");
+
+    // Overruling on the picture only aims. The step, pressed in the app, lands in the browser.
+    ui.click(&named("Step"));
+    ui.wait_for(&outcome, "Next: Click “Reserve” in the row of “Folk trio”");
+    let overruled = newest_run(&desk);
+    click_item(&ui, &button_in_row(&overruled, 1, "Jazz night"));
+    ui.wait_for(&outcome, "in the row of “Jazz night”. This is your pick");
+    assert!(site.reports().is_empty());
+    ui.click(&named("Step"));
+    ui.wait_for(&region("Step 2"), "");
+    ui.wait_for(&outcome, "Paused.");
+    assert_eq!(site.reports(), [json!({"clicked": "Reserve", "show": "Jazz night"})]);
+    eventually("the app to come back", || (focused_title(&desk) == "Clicker").then_some(()));
+    ui.click(&named("Continue"));
+    ui.wait_for(&outcome, "calls: classifier");
+    site.wait_for(|report| report["clicked"] == "Join the waiting list");
+    assert!(overruled.step(1).unwrap().overruled);
+
+    ui.click("//*[@role='option'][@aria-posinset=1]");
+    ui.click(&named("Changes"));
+    ui.wait_for(&region("Changes"), "Reserved: one seat for Jazz night");
+    ui.click(&named("Why"));
+    ui.wait_for(&region("Option"), "score +");
+    ui.click(&named("What if"));
+    ui.wait_for(&region("Then it would"), "exactly as saved");
+    ui.type_in(&named("Another goal"), "click Reserve for the string quartet");
+    ui.wait_for(&region("Then it would"), "another pick Click “Reserve” String quartet");
+    ui.click(&named("Reset"));
+    click_item(&ui, &button_in_row(&overruled, 1, "Folk trio"));
+    ui.wait_for(&region("item, side by side"), "not offered");
+
+    // Each breakpoint holds a run that would otherwise go through, and nothing is sent while it does.
+    site.clear();
+    set_breakpoints(&ui, || {
+        ui.type_in(&named("Text on screen"), &format!("seat for string quartet{}", Ui::ENTER));
+        ui.click(&checkbox("about to stop"));
+    });
+    ui.type_in(&named("Goal"), "click Reserve for the string quartet, then join the waiting list");
+    ui.click(&named("Run"));
+    ui.wait_for(&outcome, "'seat for string quartet' is on the screen");
+    assert_eq!(site.reports(), [json!({"clicked": "Reserve", "show": "String quartet"})]);
+    ui.click(&named("Continue"));
+    ui.wait_for(&outcome, "The classifier is about to stop");
+    ui.click(&named("Continue"));
+
+    ui.click(&named("Compare"));
+    ui.click("//button[@class='entry']");
+    ui.wait_for("//main", "The runs part at step 1");
+    ui.wait_for(&region("item, side by side"), "String quartet");
+    ui.click(&named("Payload"));
+    ui.wait_for(&region("Payload lines"), "folk trio");
+
+    an_agents_click_is_denied_and_then_retargeted(&desk, &site, &ui);
+}
+
+fn an_agents_click_is_denied_and_then_retargeted(desk: &Desk, site: &Site, ui: &Ui) {
+    site.clear();
+    set_breakpoints(ui, || {
+        ui.click(&named("click"));
+        ui.click(&checkbox("Attach to"));
+    });
+    ui.wait_for("//footer", "Attached");
+    let mut agent = Client::start(desk, &["--act"]);
+    let join = json!({"item": agent.item("Join the waiting list")["item"]});
+
+    agent.begin("click", join.clone());
+    ui.wait_for(&region("Held call"), "Click “Join the waiting list”");
+    ui.type_in(&named("Reason"), "Not today");
+    ui.click(&named("Deny"));
+    let denied = agent.answer();
+    assert!(denied.is_error && denied.text.contains("Not today"), "{denied:?}");
+    assert!(site.reports().is_empty());
+
+    agent.begin("click", join);
+    ui.wait_for(&region("Held call"), "To retarget it");
+    let run = newest_run(desk);
+    let step = run.step_numbers().last().unwrap();
+    ui.wait_for(&region(&format!("Call {step}")), "");
+    click_item(ui, &button_in_row(&run, step, "Jazz night"));
+    ui.click(&named("Retarget"));
+    assert!(!agent.answer().is_error);
+    assert_eq!(site.wait_for(|_| true), json!({"clicked": "Reserve", "show": "Jazz night"}));
+
+    ui.click("//*[@role='option'][@aria-posinset=1]");
+    ui.click(&named("Sent"));
+    ui.wait_for(&region("The screen sent step 1"), "");
+    ui.wait_for(&region("What the agent was told"), "Join the waiting list");
+}
+
+#[test]
+fn the_tour_steps_through_the_practice_page_and_the_shortcuts_steer_without_leaving_it() {
+    let desk = Desk::new();
+    let ui = Ui::start(&desk, &[]);
+    let (outcome, outline) = (region("Outcome"), || position(&desk, "^Clicker outline$"));
+    ui.click(&named("Take the tour"));
+    ui.wait_for(&outcome, "Next: Click “Add” in the row of “Green tea”");
+    ui.wait_for("//main", "Tour, 1 of 4");
+
+    desk.run("xdotool", &["key", "ctrl+shift+F10"]);
+    ui.wait_for(&outcome, "in the row of “Lemon cake”");
+    let first = eventually("the outline", outline);
+    desk.run("xdotool", &["key", "ctrl+shift+F8"]);
+    ui.wait_for(&outcome, "This is your pick");
+    eventually("the outline to move", || outline().filter(|&now| now != first));
+    assert_eq!(focused_title(&desk), "Practice page");
+
+    // The outline is no part of the window's capture.
+    let run = newest_run(&desk);
+    let now = desk.desktop.capture(&desk.window("Practice page")).unwrap().frame;
+    assert!(now.pixels().all(|pixel| pixel.0 != [106, 88, 245]));
+    assert!(desk.desktop.capture_screen().unwrap().pixels().any(|pixel| pixel.0 == [106, 88, 245]));
+
+    ui.click(&named("Undo"));
+    ui.wait_for(&outcome, "in the row of “Lemon cake”. To overrule");
+    desk.run("xdotool", &["key", "ctrl+shift+F11"]);
+    ui.wait_for(&outcome, "Done.");
+    assert_eq!((outline(), run.step_numbers().count()), (None, 4));
+}
