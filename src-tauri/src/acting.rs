@@ -13,7 +13,7 @@ use crate::shortcuts::Shortcut;
 
 pub struct Acting {
     pub hands: Hands,
-    _shortcuts: [Result<Shortcut>; 3],
+    _shortcuts: [Result<Shortcut>; 4],
 }
 
 impl Acting {
