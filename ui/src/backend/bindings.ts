@@ -15,6 +15,13 @@ export const commands = {
 	stop: () => __TAURI_INVOKE<void>("stop"),
 	/**  The windows that can be worked on, front first. */
 	windows: () => __TAURI_INVOKE<Window[]>("windows"),
+	/**  With no verdict, forgets a call that its agent has given up. */
+	answerCall: (id: number, verdict: Verdict | null) => __TAURI_INVOKE<null>("answer_call", { id, verdict }),
+	/**
+	 *  Attaches to every server of this home, or changes what is held. With no `holds` it detaches, which denies the
+	 *  calls that wait.
+	 */
+	attach: (holds: Holds | null) => __TAURI_INVOKE<null>("attach", { holds }),
 	desktops: () => __TAURI_INVOKE<Desktops>("desktops"),
 	/**
 	 *  Starts a private desktop, and uses it once it has a window. `command` is a program with its arguments, or an
@@ -32,13 +39,6 @@ export const commands = {
 	closeImage: (id: number) => __TAURI_INVOKE<void>("close_image", { id }),
 	lookAtImage: (id: number, request: ReadRequest) => __TAURI_INVOKE<ImageLook>("look_at_image", { id, request }),
 	pasteImages: () => __TAURI_INVOKE<AddedImages>("paste_images"),
-	/**  With no verdict, forgets a call that its agent has given up. */
-	answerCall: (id: number, verdict: Verdict | null) => __TAURI_INVOKE<null>("answer_call", { id, verdict }),
-	/**
-	 *  Attaches to every server of this home, or changes what is held. With no `holds` it detaches, which denies the
-	 *  calls that wait.
-	 */
-	attach: (holds: Holds | null) => __TAURI_INVOKE<null>("attach", { holds }),
 	capture: (seconds: number) => __TAURI_INVOKE<Inspection>("capture", { seconds }),
 	explain: (id: number, pixel: Point) => __TAURI_INVOKE<Explanation>("explain", { id, pixel }),
 	/**  With no path, the user chooses one. */
@@ -321,6 +321,17 @@ export type Explanation = {
 	dropped: Dropped[],
 };
 
+/**  How many steps of a report have been masked. */
+export type Exporting = {
+	done: number,
+	total: number,
+};
+
+/**  What enrichment adds, in the parts that can be switched off. */
+export type Fact = "rows" | "dates" | 
+/**  Checked, selected, expanded, disabled, and what a field holds. */
+"states" | "history";
+
 export type FindResult = {
 	/**  None when it was not found. */
 	best: TextMatch | null,
@@ -334,16 +345,6 @@ export type Finding = {
 	/**  Empty for a secret with no pixels, as in a title or an off-screen field. */
 	box: Rect,
 };
-/**  How many steps of a report have been masked. */
-export type Exporting = {
-	done: number,
-	total: number,
-};
-
-/**  What enrichment adds, in the parts that can be switched off. */
-export type Fact = "rows" | "dates" | 
-/**  Checked, selected, expanded, disabled, and what a field holds. */
-"states" | "history";
 
 export type Flag = 
 /**  Still loading. */
@@ -376,6 +377,20 @@ export type Handoff = {
 	focus: string | null,
 	question: string | null,
 	reply: string | null,
+};
+
+/**  A call that is about to act. It is already saved as `step` of the run in `folder`, with its capture. */
+export type HeldCall = {
+	folder: string,
+	/**  Its `call` has the tool, the arguments and where it would land. */
+	step: Step,
+	items: Item[],
+};
+
+/**  Which calls are held. The others are approved at once. */
+export type Holds = {
+	every_call: boolean,
+	breakpoints: Breakpoint[],
 };
 
 export type ImageFile = {
@@ -415,20 +430,6 @@ export type ImageReport = {
 export type ImageStatus = "ok" | 
 /**  The guard found a secret, or could not look. */
 "blocked" | "error";
-
-/**  A call that is about to act. It is already saved as `step` of the run in `folder`, with its capture. */
-export type HeldCall = {
-	folder: string,
-	/**  Its `call` has the tool, the arguments and where it would land. */
-	step: Step,
-	items: Item[],
-};
-
-/**  Which calls are held. The others are approved at once. */
-export type Holds = {
-	every_call: boolean,
-	breakpoints: Breakpoint[],
-};
 
 /**  What a step was decided from, besides its capture. */
 export type Inputs = {
@@ -984,16 +985,6 @@ export type Timing = {
 	total: number,
 };
 
-/**  From one frame to the next. */
-export type Travel = {
-	/**  None if it could not be measured. */
-	distance: number | null,
-	/**  The part of the frame that scrolled. */
-	area: Rect,
-	/**  Rows that both frames show, and rows between them that neither does. */
-	overlap: number,
-	gap: number,
-};
 export type ToolCall = {
 	tool: string,
 	arguments: unknown,
@@ -1006,6 +997,17 @@ export type ToolCall = {
 	/**  The folder of the long shot that it took, or of the run that it started. */
 	shot: string | null,
 	run: string | null,
+};
+
+/**  From one frame to the next. */
+export type Travel = {
+	/**  None if it could not be measured. */
+	distance: number | null,
+	/**  The part of the frame that scrolled. */
+	area: Rect,
+	/**  Rows that both frames show, and rows between them that neither does. */
+	overlap: number,
+	gap: number,
 };
 
 export type Tree = {
