@@ -1,7 +1,7 @@
 //! Desktops: start, watch and stop private desktops, and choose the one that the other views work on.
 
 use std::collections::VecDeque;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -72,12 +72,14 @@ pub async fn desktops(app: AppHandle) -> Result<Desktops> {
     work(app, |session| {
         let desktops = session.app.state::<PrivateDesktops>();
         let started = desktops.started.lock();
-        let describe = |address: &Address| {
+        let describe = |address: Address| {
             let name = address.name()?;
             let command = started.iter().find(|own| own.sandbox.name() == name).map(|own| own.command.clone());
             Some(PrivateDesktop { name: name.into(), command })
         };
-        let mut running: Vec<_> = Address::sandboxes().iter().filter_map(describe).collect();
+        // The app may itself be on one, which is then the user's own.
+        let others = Address::sandboxes().into_iter().filter(|other| other.display() != Address::current().display());
+        let mut running: Vec<_> = others.filter_map(describe).collect();
         running.sort_by(|a, b| a.name.cmp(&b.name));
         let refusal = session.own_desktop().and_then(|own| Ok(own.can_act()?)).err().map(|problem| problem.message);
         Ok(Desktops { supported: cfg!(target_os = "linux"), refusal, in_use: session.private_name(), running })
@@ -95,7 +97,7 @@ pub async fn start_desktop(app: AppHandle, command: String) -> Result<()> {
         let sandbox = Sandbox::start(SCREEN)?;
         let (desktop, log) = (connect(&sandbox.address())?, sandbox.folder().join("program.log"));
         let spawn = |program: &str, arguments: &[String]| {
-            let mut command: Command = sandbox.command(program);
+            let mut command = sandbox.command(program);
             let log = std::fs::File::create(&log)?;
             sandbox.spawn(command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(log))
         };

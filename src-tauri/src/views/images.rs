@@ -22,7 +22,7 @@ use crate::session::{Session, work};
 /// The most that a web view draws without trouble: pixels in all, and along one side.
 const SHOWN_PIXELS: f64 = 16e6;
 const SHOWN_EDGE: f64 = 16_000.0;
-const COVER: Rgb<u8> = Rgb([38, 38, 44]);
+const COVER: Rgb<u8> = Rgb([112, 114, 126]);
 
 #[derive(Default)]
 pub struct Shelf {

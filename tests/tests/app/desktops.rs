@@ -45,7 +45,7 @@ fn a_shot_on_a_private_desktop_leaves_the_mouse_free_and_closing_the_app_leaves_
     ui.choose("Pages", "2 pages");
     desk.move_pointer(900, 500);
     let pointer = desk.desktop.pointer().unwrap();
-    ui.script("[...document.querySelectorAll('button')].find(b => b.innerText == 'Take a shot').click()", json!([]));
+    ui.click(&named("Take a shot"));
     await_page_position(&ui, &site);
     assert_eq!((desk.desktop.pointer().unwrap(), focused_title(&desk)), (pointer, "Clicker".into()));
 

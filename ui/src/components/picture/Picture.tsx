@@ -88,6 +88,8 @@ export function Picture({
     const pixel = toPixel(view, inPane(event));
     return contains({ x: 0, y: 0, ...size }, pixel) ? pixel : undefined;
   }
+  const boxTo = (event: MouseEvent) =>
+    press.current?.dragged ? between(toPixel(view, press.current.at), toPixel(view, inPane(event)), size) : undefined;
   function onPointerDown(event: PointerEvent) {
     if (event.button > 1) return;
     event.currentTarget.setPointerCapture(event.pointerId);
@@ -99,13 +101,14 @@ export function Picture({
     const [x, y] = [now.x - press.current.at.x, now.y - press.current.at.y];
     press.current.dragged ||= Math.hypot(x, y) > DRAG_START;
     if (!press.current.dragged) return;
-    if (onDraw) draw(between(toPixel(view, press.current.at), toPixel(view, now), size));
+    if (onDraw) draw(boxTo(event));
     else panBy(x, y, press.current.view);
   }
   function onPointerUp(event: PointerEvent) {
     const pixel = pixelAt(event);
     if (pixel && press.current?.dragged === false) onPick?.(pixel);
-    if (drawn) onDraw?.(drawn);
+    const box = boxTo(event);
+    if (box) onDraw?.(box);
     draw(undefined);
     press.current = undefined;
   }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { centre, confine, contains, fitted, reveal, smallestAt, toPane, toPixel, zoom } from "./viewport";
+import { between, centre, confine, contains, fitted, reveal, smallestAt, toPane, toPixel, zoom } from "./viewport";
 
 const pane = { width: 600, height: 500 };
 const pictures = [
@@ -40,4 +40,11 @@ test("the smallest of nested boxes is the one hit", () => {
   const row = { box: { x: 0, y: 0, width: 500, height: 40 } };
   const button = { box: { x: 400, y: 5, width: 60, height: 30 } };
   expect([410, 460, 500].map((x) => smallestAt([row, button], { x, y: 10 }))).toEqual([button, row, undefined]);
+});
+
+test("a box drawn in any direction holds both its corners, and stays in the picture", () => {
+  const size = { width: 100, height: 50 };
+  expect(between({ x: 30, y: 5 }, { x: 10, y: 20 }, size)).toEqual({ x: 10, y: 5, width: 21, height: 16 });
+  expect(between({ x: -9, y: -9 }, { x: 500, y: 500 }, size)).toEqual({ x: 0, y: 0, ...size });
+  expect(between({ x: 100, y: 5 }, { x: 140, y: 20 }, size)).toBeUndefined();
 });

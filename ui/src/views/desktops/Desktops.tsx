@@ -104,7 +104,7 @@ function Panel({ shown }: { shown?: PrivateDesktop }) {
   const rows = useMemo(() => [OWN, ...running], [running]);
   const selected = shown ?? OWN;
   const detail = ({ name, command }: (typeof rows)[number]) =>
-    name ? (command === "" ? "Browser" : (command ?? "From clicker sandbox")) : "Shares your mouse and keyboard";
+    name ? (command === "" ? "Browser" : (command ?? "From clicker sandbox")) : "Shares your mouse";
   return (
     <>
       <List
@@ -139,8 +139,8 @@ function Panel({ shown }: { shown?: PrivateDesktop }) {
       />
       {shown && (
         <div className="desktop-help">
-          <Section title="From a terminal">
-            <p className="mono selectable">clicker mcp --act --sandbox={shown.name}</p>
+          <Section title="For clicker run and mcp">
+            <p className="mono selectable">--sandbox={shown.name}</p>
             <p className="muted small">
               {shown.command === null ? "Ctrl-C in the terminal that started it ends it." : "It ends with the app."} It
               separates input, not files.

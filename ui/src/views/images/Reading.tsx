@@ -92,7 +92,7 @@ export function Reading({ image, look, whole }: { image: OpenImage; look: ImageL
 
 function marksOf({ findings, lines, find, shown }: ImageReport, closer: boolean): Mark[] {
   return [
-    ...findings.map(({ box, rule }): Mark => ({ box, tone: "danger", label: rule, heat: 0.1 })),
+    ...findings.map(({ box, rule }): Mark => ({ box, tone: "danger", label: rule, strong: true })),
     ...lines.map(({ box, doubtful }): Mark => ({ box, tone: doubtful ? "ocr" : "muted" })),
     ...(closer && shown ? [{ box: shown, tone: "accent", heat: 0.02, label: "Snapshot" } as const] : []),
     ...(find?.near ?? []).map(({ box }): Mark => ({ box, tone: "warn", heat: 0.2 })),

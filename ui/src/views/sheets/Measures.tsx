@@ -37,7 +37,11 @@ export function Measures({ record }: { record: ShotRecord }) {
           of={{
             Letters: text_height !== null && `${text_height} px tall in the sheet`,
             App: window.app,
-            Address: url,
+            Address: url && (
+              <div className="clip" title={url}>
+                {url}
+              </div>
+            ),
           }}
         />
       </Section>

@@ -58,27 +58,38 @@ function Title({ name, children }: { name: string; children: ReactNode }) {
 }
 
 const seamMarks = (record: ShotRecord): Mark[] =>
-  spans(record).flatMap(({ seam }, index) =>
+  spans(record).flatMap(({ seam }) =>
     seam
       ? {
           box: inPanorama(record.area, seam),
           tone: seam.isGap ? "danger" : "good",
           heat: 0.1,
-          label: `${index} | ${index + 1} ${seam.isGap ? "gap" : "overlap"} ${seam.height} px`,
+          label: `${seam.height} px ${seam.isGap ? "gap" : "overlap"}`,
         }
       : [],
   );
 
+const INSET = 24;
+
 /** Both start at full size, since a fitted frame would hide what the sheet has lost. */
 function Compare({ record, frames }: { record: ShotRecord; frames: FramePictures[] }) {
-  const at = useSheets((state) => state.frame);
-  const viewport = useViewport({ x: -record.area.x - record.area.width / 8, y: -record.area.y, scale: 1 });
+  const at = useSheets((state) => Math.min(state.frame, frames.length - 1));
+  const viewport = useViewport({ x: INSET - record.area.x, y: INSET - record.area.y, scale: 1 });
   const go = (frame: number) => frames[frame] && useSheets.setState({ frame });
   useKeys({ "[": () => go(at - 1), "]": () => go(at + 1) });
   const travel = record.frames[at]?.travel;
   const marks = useMemo(
     (): Mark[] =>
-      travel?.overlap ? [{ box: { ...travel.area, height: travel.overlap }, tone: "good", heat: 0.02 }] : [],
+      travel?.overlap
+        ? [
+            {
+              box: { ...travel.area, height: travel.overlap },
+              tone: "good",
+              heat: 0.02,
+              label: "also in the frame before",
+            },
+          ]
+        : [],
     [travel],
   );
   const frame = frames[at];

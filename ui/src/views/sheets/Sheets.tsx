@@ -152,8 +152,15 @@ function Row({ shot: { folder, record } }: { shot: SavedShot }) {
 function Welcome() {
   const busy = useSheets((state) => state.busy);
   const counts = useShell(({ desktop, target }) => !desktop && !target);
+  if (busy) {
+    return (
+      <Empty icon={LayoutGrid} title="Scrolling the window" actions={<Spinner />}>
+        <p>To stop, push the pointer into the top-left corner of the screen.</p>
+      </Empty>
+    );
+  }
   const actions = (
-    <Button variant="primary" icon={Camera} disabled={busy} onClick={take}>
+    <Button variant="primary" icon={Camera} onClick={take}>
       Take a long shot
     </Button>
   );
