@@ -2,7 +2,7 @@
 
 use clicker_screen::{Point, Rect, Size};
 use clicker_vision::panorama::{Later, stitch};
-use clicker_vision::scroll::{Motion, measure, text_height};
+use clicker_vision::scroll::{Motion, measure, reach, text_height};
 use clicker_vision::sheet::{Layout, compose};
 use clicker_vision::{annotate, picture};
 use image::{Rgb, RgbImage, imageops};
@@ -83,6 +83,23 @@ proptest! {
         prop_assert!(part(&tall, 0, 360 + added, 480, 99) == part(&frames[0], 0, 360, 480, 40));
         prop_assert!(part(&tall, 0, 140, 100, 220 + added).pixels().all(|&pixel| pixel == SIDEBAR));
     }
+}
+
+#[test]
+fn a_soft_photo_with_no_edges_is_measured_too() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let blots = RgbImage::from_fn(8, 24, |_, _| Rgb([random.u8(60..200); 3]));
+    let photo = picture::resize(&blots, Size { width: 380, height: 1200 });
+    assert_eq!(distance(&window(&photo, 100), &window(&photo, 263)), Some(163));
+}
+
+#[test]
+fn a_hop_within_reach_can_be_measured_where_the_page_goes_blank() {
+    let mut page = prose(5);
+    annotate::fill(&mut page, Rect::new(0, 150, 380, 400), PAPER);
+    let by = reach(&window(&page, 0), pane());
+    assert!((90..150).contains(&by), "{by}");
+    assert_eq!(distance(&window(&page, 0), &window(&page, by)), Some(by));
 }
 
 #[test]

@@ -24,15 +24,15 @@ user_pref("security.sandbox.warn_unprivileged_namespaces", false);
 user_pref("termsofuse.bypassNotification", true);
 "#;
 
-/// Every frame was taken where the app came to rest, and the app has stayed on the last.
+/// Every frame is at a position that the app reported, and the app has stayed on the last.
 #[track_caller]
-fn assert_within_a_pixel(case: &str, record: &ShotRecord, rests: impl Fn() -> Vec<f64>) {
+fn assert_within_a_pixel(case: &str, record: &ShotRecord, positions: impl Fn() -> Vec<f64>) {
     let measured: Vec<_> = record.frames.iter().map(|frame| frame.scroll_y.map_or(f64::NAN, f64::from)).collect();
-    eprintln!("{case}: measured {measured:?} in {:?}; the app rested at {:?}", record.area, rests());
+    eprintln!("{case}: measured {measured:?} in {:?}; the app reported {:?}", record.area, positions());
     let is_near = |a: f64, b: f64| (a - b).abs() <= 1.0;
     assert!(measured.iter().all(|y| !y.is_nan()), "{case}");
-    eventually(case, || is_near(*rests().last()?, *measured.last()?).then_some(()));
-    assert!(measured[1..].iter().all(|&y| rests().iter().any(|&rest| is_near(rest, y))), "{case}");
+    eventually(case, || is_near(*positions().last()?, *measured.last()?).then_some(()));
+    assert!(measured[1..].iter().all(|&y| positions().iter().any(|&at| is_near(at, y))), "{case}");
 }
 
 fn measure_each_layout(desk: &Desk, site: &Site, window: &Window) {
@@ -48,8 +48,8 @@ fn measure_each_layout(desk: &Desk, site: &Site, window: &Window) {
             shot.save(kept.as_ref()).unwrap();
         }
         let record = shot.record;
-        let rests = || page_reports(site, layout).iter().filter_map(|report| report["y"].as_f64()).collect();
-        assert_within_a_pixel(layout, &record, rests);
+        let positions = || page_reports(site, layout).iter().filter_map(|report| report["y"].as_f64()).collect();
+        assert_within_a_pixel(layout, &record, positions);
         assert_eq!((record.frames.len(), record.at_bottom), if layout == "short" { (2, true) } else { (4, false) });
 
         // Nothing hides under a fixed bar, and little is shown twice.

@@ -1,12 +1,13 @@
 //! Scrolls a page at a time, in hops short enough that each can be measured against the frame before it.
 //!
-//! A page's own overlap is a tenth of the area, and may well be blank. A hop's is at least two fifths.
+//! A page's own overlap is a tenth of the area, and may well be blank. A hop's is at least two fifths, and
+//! more where the foot of the window is blank.
 
 use std::time::{Duration, Instant};
 
 use clicker_desktop::Input;
 use clicker_screen::{Capture, Point, Rect, Window};
-use clicker_vision::scroll::{Motion, measure};
+use clicker_vision::scroll::{Motion, measure, reach};
 
 use super::{Travel, capture_window};
 use crate::hands::Hands;
@@ -49,17 +50,21 @@ impl<'a> Wheel<'a> {
         let mut seen_to_scroll: Option<Rect> = None;
         while !self.at_bottom {
             let (height, notch) = (f64::from(self.area.height), self.notch.unwrap_or(USUAL_NOTCH));
-            let fitting = ((PAGE * height - planned).min(HOP * height) / notch) as i32;
+            let fitting = ((PAGE * height - planned) / notch) as i32;
             if fitting < 1 && planned > 0.0 {
                 break;
             }
-            let notches = if self.notch.is_some() { fitting.max(1) } else { 1 };
+            let measurable = f64::from(reach(&self.capture.frame, self.area)).min(HOP * height);
+            let is_first = self.notch.is_none();
+            let notches = if is_first { 1 } else { fitting.min((measurable / notch) as i32).max(1) };
             match self.hop(notches)? {
                 Motion::Still => self.at_bottom = true,
                 Motion::Unknown => (distance, planned) = (None, planned + f64::from(notches) * notch),
                 Motion::Down { distance: hop, area } => {
-                    // An animation or a hover effect can only make the area look smaller than it is.
-                    self.area = *seen_to_scroll.insert(seen_to_scroll.map_or(area, |seen| seen.union(area)));
+                    // An animation or a hover effect can only make the area look smaller than it is. The first hop may
+                    // make it look larger, since a sticky bar moves with the page until it sticks.
+                    self.area = seen_to_scroll.map_or(area, |seen| seen.union(area));
+                    seen_to_scroll = Some(self.area).filter(|_| !is_first);
                     self.notch = Some(self.notch.unwrap_or(0.0).max(f64::from(hop) / f64::from(notches)));
                     (distance, planned) = (distance.map(|so_far| so_far + hop), planned + f64::from(hop));
                 }

@@ -10,8 +10,8 @@ use std::collections::HashMap;
 use clicker_screen::Rect;
 use image::RgbImage;
 
-use self::edges::Edges;
 pub use self::edges::text_height;
+use self::edges::{Edges, is_set};
 
 /// Fewer landmarks than this agree by chance. One short word has more.
 const EVIDENCE: usize = 12;
@@ -45,7 +45,8 @@ pub fn measure(before: &RgbImage, after: &RgbImage, pane: Rect) -> Motion {
 
     // Something that moves on a page at rest, such as a ticker, is outweighed by all that stayed.
     let is_page = |shift: &Shift| {
-        let stayed = unchanged.iter().filter(in_pane).filter(|&&cell| pair.contradicts(cell, shift.distance));
+        let sharp = unchanged.iter().filter(in_pane).filter(|&&(strip, y)| pair.after.sharp[strip][y] != 0);
+        let stayed = sharp.filter(|&&cell| pair.contradicts(cell, shift.distance));
         shift.cells.len() >= EVIDENCE && shift.cells.len() * 6 >= stayed.count()
     };
     let shifts = pair.likely_distances(&changed).into_iter().map(|distance| pair.shift(&changed, distance));
@@ -57,6 +58,14 @@ pub fn measure(before: &RgbImage, after: &RgbImage, pane: Rect) -> Motion {
     let beats_all = |a: &&Shift| shifts.iter().all(|b| a.distance == b.distance || a.beats(b));
     let down = |shift: &Shift| Motion::Down { distance: shift.distance as u32, area: pair.area(shift) };
     shifts.iter().find(beats_all).map_or(Motion::Unknown, down)
+}
+
+/// How far `area` can scroll and still show enough of what it shows now to be measured.
+pub fn reach(frame: &RgbImage, area: Rect) -> u32 {
+    let shown = crate::picture::crop(frame, area).map(|shown| Edges::of(&shown));
+    let mut rows: Vec<_> = shown.iter().flat_map(Edges::landmarks).map(|(_, y)| y as u32).collect();
+    rows.sort_unstable();
+    rows.into_iter().nth_back(8 * EVIDENCE).unwrap_or(0)
 }
 
 struct Pair {
@@ -121,11 +130,13 @@ impl Pair {
     /// Grows from what was seen to move, over margins and repeated parts, up to the first thing that did not.
     fn area(&self, &Shift { distance, ink, .. }: &Shift) -> Rect {
         let (distance, width, height) = (distance as i32, self.after.width as i32, self.after.height as i32);
-        let follows = |x: i32, y: i32| self.after.at(x, y) == self.before.at(x, y + distance);
-        let row_follows = |&y: &i32| (ink.x..ink.right()).all(|x| follows(x, y));
+        let follows = |after, before, x: i32, y: i32| is_set(after, x, y) == is_set(before, x, y + distance);
+        // Too few rows only shorten a page, but too few columns would cut a panorama, so contours do not stop those.
+        let row_follows =
+            |&y: &i32| (ink.x..ink.right()).all(|x| follows(&self.after.strips, &self.before.strips, x, y));
         let top = ink.y - (0..ink.y).rev().take_while(row_follows).count() as i32;
         let bottom = ink.bottom() + (ink.bottom()..height - distance).take_while(row_follows).count() as i32;
-        let column_follows = |&x: &i32| (top..bottom).all(|y| follows(x, y));
+        let column_follows = |&x: &i32| (top..bottom).all(|y| follows(&self.after.sharp, &self.before.sharp, x, y));
         let left = ink.x - (0..ink.x).rev().take_while(column_follows).count() as i32;
         let right = ink.right() + (ink.right()..width).take_while(column_follows).count() as i32;
         Rect::from_edges(left, top, right, bottom + distance)
