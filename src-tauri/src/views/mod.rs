@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod desktops;
+pub mod fixtures;
 pub mod images;
 pub mod inspect;
 pub mod run;

@@ -2,6 +2,7 @@
 
 mod debugger;
 mod desktops;
+mod fixtures;
 mod images;
 mod inspect;
 mod marker;

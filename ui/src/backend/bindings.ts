@@ -34,6 +34,18 @@ export const commands = {
 	useDesktop: (name: string | null) => __TAURI_INVOKE<null>("use_desktop", { name }),
 	/**  All of its screen. The picture keeps its id for as long as no pixel changes. */
 	watchDesktop: (name: string) => __TAURI_INVOKE<PictureRef>("watch_desktop", { name }),
+	/**  None for a remote classifier that was not to be asked. */
+	checkFixture: (path: string, ocr: OcrUse, askRemote: boolean) => __TAURI_INVOKE<Checked | null>("check_fixture", { path, ocr, askRemote }),
+	chooseFixtureFolder: () => __TAURI_INVOKE<string>("choose_fixture_folder"),
+	deleteFixture: (path: string) => __TAURI_INVOKE<null>("delete_fixture", { path }),
+	/**  `id` is that of the inspection's picture. */
+	fixtureFromCapture: (folder: string | null, id: number, goal: string) => __TAURI_INVOKE<string>("fixture_from_capture", { folder, id, goal }),
+	/**  Labelled with what the step did, which after an overrule is the person's pick. */
+	fixtureFromStep: (folder: string | null, run: string, step: number) => __TAURI_INVOKE<string>("fixture_from_step", { folder, run, step }),
+	labelFixture: (path: string, goal: string, labels: Labels) => __TAURI_INVOKE<OpenFixture>("label_fixture", { path, goal, labels }),
+	listFixtures: (folder: string | null) => __TAURI_INVOKE<FixtureFolder>("list_fixtures", { folder }),
+	openFixture: (path: string) => __TAURI_INVOKE<OpenFixture>("open_fixture", { path }),
+	scoreFixtures: (checked: Checked[]) => __TAURI_INVOKE<Score>("score_fixtures", { checked }),
 	/**  With no paths, the user chooses some. */
 	addImages: (paths: string[] | null) => __TAURI_INVOKE<AddedImages>("add_images", { paths }),
 	closeImage: (id: number) => __TAURI_INVOKE<void>("close_image", { id }),
@@ -110,10 +122,25 @@ export type About = {
 	summary: Summary | null,
 };
 
+export type Actual = {
+	kind: Kind,
+	item: Item | null,
+	confidence: number,
+	/**  The place of the best right action among all actions, from 1. None if no right action was offered. */
+	rank: number | null,
+};
+
 export type AddedImages = {
 	added: ImageFile[],
 	/**  The names of those that there was no room for. */
 	refused: string[],
+};
+
+export type Bin = {
+	from: number,
+	count: number,
+	confidence: number,
+	accuracy: number,
 };
 
 export type Breakpoint = { on: "confidence_under"; value: number } | { on: "kind"; value: Kind } | 
@@ -148,6 +175,17 @@ export type Changes = {
 	altered: ([Item, Item])[],
 	/**  How many others only changed place. */
 	moved: number,
+};
+
+export type Checked = {
+	path: string,
+	goal: string,
+	status: FixtureStatus,
+	failures: string[],
+	expected: Labels,
+	/**  None if the decision is not labelled. */
+	actual: Actual | null,
+	ms: number,
 };
 
 export type ClassifierKind = "embedded" | "typesafe";
@@ -346,6 +384,22 @@ export type Finding = {
 	box: Rect,
 };
 
+export type FixtureEntry = {
+	path: string,
+	name: string,
+	goal: string,
+	is_damaged: boolean,
+};
+
+export type FixtureFolder = {
+	path: string,
+	entries: FixtureEntry[],
+};
+
+export type FixtureStatus = "passed" | "failed" | "unlabelled" | 
+/**  It could not be opened or decided. */
+"broken";
+
 export type Flag = 
 /**  Still loading. */
 "busy" | "checked" | 
@@ -483,6 +537,23 @@ export type KeySource = { kind: "none"; can_save: boolean } | { kind: "variable"
 
 export type Kind = "click_item" | "double_click_item" | "right_click_item" | "hover_item" | "press_offscreen" | "use_browser" | "type_text" | "type_email" | "press_enter" | "press_escape" | "go_back" | "scroll_down" | "scroll_up" | "wait" | "done" | "none";
 
+export type Labels = {
+	/**  The right kind of action, if the decision is labelled. */
+	kind: Kind | null,
+	/**  Any one of these is right. With none, only the kind is judged. */
+	targets: Place[],
+	/**  Other kinds that are right too, such as Enter in place of a click on OK. */
+	also?: Kind[],
+	/**  An item is there and should have this text. */
+	corrected: Place[],
+	/**  There should be an item there. */
+	added: Place[],
+	/**  There should be no such item there. */
+	removed: Place[],
+	/**  Free text, such as who or what labelled it. */
+	note: string,
+};
+
 /**  Strongest first. */
 export type Layer = "environment" | "dotenv";
 
@@ -519,6 +590,24 @@ export type Node = {
 };
 
 export type OcrKind = "ppocr" | "ocrs" | "tesseract";
+
+export type OcrUse = 
+/**  Read the picture again with the engine that is set now. */
+"fresh" | 
+/**  Take the lines that were saved: far quicker, and the same on every machine. */
+"saved";
+
+export type OpenFixture = {
+	picture: PictureRef,
+	window: string,
+	goal: string,
+	labels: Labels,
+	items: Item[],
+	offscreen: Item[],
+	/**  The kinds that can run on this screen. */
+	kinds: Kind[],
+	history: Past[],
+};
 
 export type OpenStep = {
 	decision: Decision,
@@ -570,6 +659,11 @@ export type PayloadLine = {
 export type PictureRef = {
 	id: number,
 	size: Size,
+};
+
+export type Place = {
+	text: string,
+	box: Rect,
 };
 
 /**  Where a capture lies on the desktop: the only bridge between [`Desk`] and [`Pixels`]. */
@@ -737,6 +831,22 @@ export type Scene = {
 	popups: Rect[],
 	tree: Tree,
 	clock: Clock,
+};
+
+export type Score = {
+	passed: number,
+	failed: number,
+	unlabelled: number,
+	broken: number,
+	/**  How many fixtures label a decision. The figures below are over these. */
+	decisions: number,
+	top_1: number,
+	top_3: number,
+	/**  The gap between confidence and accuracy, averaged over `reliability` by count. */
+	calibration_error: number,
+	/**  The tenths of confidence that hold any decision. */
+	reliability: Bin[],
+	thresholds: Threshold[],
 };
 
 export type SettingsFile = {
@@ -975,6 +1085,15 @@ export type TextMatch = {
 	box: Rect,
 	/**  From 0 to 1, which is the same text but for case and spacing. */
 	score: number,
+};
+
+/**  What `--min-confidence` at this value would do with the picks that send input. */
+export type Threshold = {
+	value: number,
+	let_through: number,
+	/**  Of those let through. */
+	wrong: number,
+	held_back: number,
 };
 
 /**  Milliseconds. OCR and the tree run side by side, so the parts add up to more than the total. */

@@ -28,7 +28,7 @@ type Props = {
   /** A pixel to pin. */
   pin?: Point;
   onHover?: (pixel: Point | undefined) => void;
-  onPick?: (pixel: Point) => void;
+  onPick?: (pixel: Point, withShift: boolean) => void;
   /** With this, a drag draws a box instead of panning. */
   onDraw?: (box: Rect) => void;
   /** The picture has arrived, or will not. */
@@ -106,7 +106,7 @@ export function Picture({
   }
   function onPointerUp(event: PointerEvent) {
     const pixel = pixelAt(event);
-    if (pixel && press.current?.dragged === false) onPick?.(pixel);
+    if (pixel && press.current?.dragged === false) onPick?.(pixel, event.shiftKey);
     const box = boxTo(event);
     if (box) onDraw?.(box);
     draw(undefined);

@@ -1,5 +1,5 @@
 /** The picture, with the boxes that belong to the open tab. */
-import { Eye, EyeOff } from "lucide-react";
+import { Eye, EyeOff, FlaskConical } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Inspection } from "../../backend";
 import { Badge, Button } from "../../components/controls";
@@ -8,6 +8,8 @@ import type { Mark } from "../../components/picture/marks";
 import { Picture } from "../../components/picture/Picture";
 import { smallestAt } from "../../components/picture/viewport";
 import { useKeys } from "../../shell/keys";
+import { useShell } from "../../shell/store";
+import { startFixture } from "../fixtures";
 import { hover, probe, useInspect } from "./store";
 import { filterItems, markOf, matcher, type Thing } from "./things";
 
@@ -15,7 +17,8 @@ export function Capture({ inspection }: { inspection: Inspection }) {
   const { tab, query, hidden, hovered, selected, preview, live, probe: probed } = useInspect();
   const [boxes, showBoxes] = useState(true);
   const { scene, items, dropped, reading } = inspection;
-  useKeys({ b: () => showBoxes(!boxes) });
+  const keep = () => startFixture({ capture: inspection.picture.id, goal: useShell.getState().goal });
+  useKeys({ b: () => showBoxes(!boxes), f: keep });
 
   const things = useMemo((): Thing[] => {
     if (tab === "tree") return scene.tree.nodes.filter(matcher(query));
@@ -51,6 +54,7 @@ export function Capture({ inspection }: { inspection: Inspection }) {
       <span className="clip grow" title={[scene.window.app, scene.window.title, scene.url].filter(Boolean).join("\n")}>
         <strong>{scene.window.title}</strong> <span className="muted">{scene.url ?? scene.window.app}</span>
       </span>
+      <Button variant="quiet" icon={FlaskConical} title="Label this as a fixture (F)" onClick={keep} />
       <Button
         variant="quiet"
         icon={boxes ? Eye : EyeOff}
