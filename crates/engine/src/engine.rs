@@ -58,7 +58,13 @@ impl Engine {
     }
 
     pub fn embedded(&self) -> Result<Arc<Embedded>> {
-        Ok(self.embedded.get(|| Embedded::load(&self.hub, None).map(Arc::new))?)
+        let weights = crate::fixture::weights_file(&self.settings.home);
+        Ok(self.embedded.get(|| Embedded::load(&self.hub, Some(&weights)).map(Arc::new))?)
+    }
+
+    /// Has the next decision read the weights again.
+    pub(crate) fn reload_embedded(&self) {
+        *self.embedded.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
     /// The remote classifier if one is set up and allowed, else the embedded one.

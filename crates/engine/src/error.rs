@@ -27,6 +27,8 @@ pub enum Error {
     NotASavedRun(PathBuf),
     #[error("{} is still being written. Stop the run first", .0.display())]
     StillRunning(PathBuf),
+    #[error("{} has {found} fixtures that label a decision, and fitting needs {}. Add some with `clicker fixture add`", path.display(), crate::fixture::MIN_DECISIONS)]
+    TooFewFixtures { path: PathBuf, found: u32 },
     #[error("the run has no step {0}. Steps count from 1")]
     NoSuchStep(u32),
     #[error("the step has no item {0}. Items count from 1")]

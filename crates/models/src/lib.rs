@@ -11,7 +11,7 @@ mod writer;
 
 pub use cancel::Cancel;
 pub use classifier::Classifier;
-pub use embedded::{Embedded, Weights, bearing_lines, field_text};
+pub use embedded::{Embedded, Example, Fitted, Weights, bearing_lines, field_text};
 pub use error::{Error, Result};
 pub use hub::{Download, Hub, MODELS, Model, ModelFile};
 pub use payload::{Payload, Question};

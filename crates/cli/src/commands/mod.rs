@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod fit;
 mod fixture;
 mod inspect;
 mod longshot;
@@ -37,6 +38,8 @@ pub enum Command {
     Fixture(fixture::Command),
     /// Perceive and decide each fixture again, and hold the result against its labels
     Test(test::Args),
+    /// Fit the embedded classifier to fixtures, and keep the result if it is no worse
+    Fit(fit::Args),
     /// Scroll the front window and put up to four frames of it on one sheet
     Longshot(longshot::Args),
     /// Serve screenshots, items and, with --act, input to an MCP client over standard input and output
@@ -59,6 +62,7 @@ impl Command {
             Self::Report(args) => runs::report(args, common),
             Self::Fixture(command) => fixture::run(command, common),
             Self::Test(args) => test::run(args, common),
+            Self::Fit(args) => fit::run(args, common),
             Self::Longshot(args) => longshot::run(args, common),
             Self::Mcp(args) => mcp::run(args, common),
             Self::Sandbox(args) => sandbox::run(args, common),

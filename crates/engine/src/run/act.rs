@@ -144,6 +144,12 @@ pub fn find_again(step: &Step, then: &Perception, now: &Perception) -> Result<Op
         return Err("the focus moved before the action");
     }
     let Some(target) = &step.item else { return Ok(None) };
+    // The same field has the focus. What OCR reads beside it changes with every blink of the caret.
+    if let Some(field) =
+        now.items.iter().find(|item| needs_focus && item.is(Flag::Focused) && item.value == target.value)
+    {
+        return Ok(Some(field.clone()));
+    }
     let found = now
         .items
         .iter()

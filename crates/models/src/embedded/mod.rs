@@ -7,6 +7,7 @@
 pub(crate) mod encoder;
 mod explore;
 mod features;
+mod fit;
 mod grammar;
 mod intent;
 mod keypad;
@@ -27,6 +28,7 @@ use clicker_screen::{Decision, State, Why};
 use clicker_vision::guard::Screener;
 
 use self::encoder::Encoder;
+pub use self::fit::{Example, Fitted};
 pub use self::model::Weights;
 use self::progress::Progress;
 use self::scene::Scene;
@@ -43,6 +45,19 @@ impl Embedded {
     pub fn load(hub: &Hub, weights: Option<&Path>) -> Result<Self> {
         let weights = weights.filter(|path| path.exists()).map_or_else(|| Ok(Weights::shipped()), Weights::read)?;
         Ok(Self { encoder: Encoder::load(hub)?, weights })
+    }
+
+    pub fn weights(&self) -> Weights {
+        self.weights
+    }
+
+    /// Features do not depend on weights, so each example is read once.
+    pub fn fit(&self, start: Weights, examples: &[Example]) -> Fitted {
+        let moves = |example: &Example| {
+            let scene = Scene::new(&example.state, Some(&self.encoder));
+            options::moves(&scene, &Progress::of(&scene))
+        };
+        fit::fit(start, examples, &examples.iter().map(moves).collect::<Vec<_>>())
     }
 
     pub fn choose(&self, state: &State) -> Decision {

@@ -25,6 +25,11 @@ impl Weights {
         serde_json::from_str(include_str!("weights.json")).expect("the shipped weights are valid")
     }
 
+    /// Those that the features were designed with.
+    pub fn unfitted() -> Self {
+        Self(Vector::prior())
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         let bad = |why: String| Error::Weights { path: path.to_owned(), why };
         serde_json::from_slice(&std::fs::read(path).map_err(|e| bad(e.to_string()))?).map_err(|e| bad(e.to_string()))

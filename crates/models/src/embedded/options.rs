@@ -68,7 +68,11 @@ impl Offer<'_> {
             (Act::Commit, _) => self.moves.push(Move::plain(Kind::PressEnter, Feature::Commit)),
             (act, Some((target, fits))) if !act.is_implied() => {
                 self.leads(target, &fits);
-                let is_unseen = target.quoted && target.spelling.is_some() && fits.iter().all(|fit| fit.name < 1.0);
+                let is_misquoted = target.quoted && target.spelling.is_some() && fits.iter().all(|fit| fit.name < 1.0);
+                // An app that is pressed through a hidden toolbar may stop answering, so its menus come first.
+                let hits: Vec<_> = scene.seen.iter().zip(&fits).filter(|(_, fit)| fit.is_hit()).collect();
+                let is_hidden = !hits.is_empty() && hits.iter().all(|(seen, _)| seen.is_hidden());
+                let is_unseen = is_misquoted || is_hidden;
                 if let Some((kind, aim, related)) = explore::next(act, target, &fits, self.progress, scene) {
                     self.moves.push(Move {
                         kind,
@@ -210,6 +214,7 @@ fn describe(target: &Target, seen: &Seen, fit: &Fit, since: &[Past], scene: &Sce
         .with(Feature::Tried, was_tried(seen, since))
         .with(Feature::Blocked, item.is(Flag::Disabled) || item.is(Flag::Covered))
         .with(Feature::Offscreen, seen.offscreen)
+        .with(Feature::Hidden, seen.is_hidden())
         .with(Feature::Chrome, !item.in_content)
         .with(Feature::Doubtful, item.doubtful)
 }

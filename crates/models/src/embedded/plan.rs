@@ -118,6 +118,7 @@ impl Plan<'_> {
             phrases.splice(..phrases.len().min(1), meant);
         }
         self.topic = if setting.is_empty() { phrases.clone() } else { setting.clone() };
+        self.topic.retain(|phrase| !phrase.core.is_empty());
         let mut objects: Vec<Object> = Vec::new();
         for mut phrase in phrases {
             let exception =

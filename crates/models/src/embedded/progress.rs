@@ -117,6 +117,8 @@ fn was_meant(target: &Target, seen: &Seen, scene: &Scene) -> bool {
     let lead = target.places.iter().map(|place| seen.is_place(place)).fold(0.0, f64::max);
     let is_misspelt = is_way && fit.spelling == Some(false);
     let least = match is_way {
+        // "Sort" only opens the menu in which "by size" is.
+        true if target.deed.is_some() && target.places.iter().any(|place| seen.lies_in(place) < LIKE) => return false,
         true if target.deed.is_some() => 1.0,
         true => lead.max(0.7),
         false => lead.min(0.8),
@@ -267,7 +269,10 @@ fn is_called_for(intent: &Intent, later: &[Intent], since: &[Past], scene: &Scen
 }
 
 pub fn typed_into(history: &[Past]) -> impl Iterator<Item = &Item> {
-    history.iter().filter(|past| matches!(past.kind, Kind::TypeText | Kind::TypeEmail)).flat_map(|past| &past.item)
+    history
+        .iter()
+        .filter(|past| matches!(past.kind, Kind::TypeText | Kind::TypeEmail) && past.problem.is_none())
+        .flat_map(|past| &past.item)
 }
 
 pub fn was_tried(seen: &Seen, since: &[Past]) -> bool {

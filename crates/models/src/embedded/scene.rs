@@ -36,6 +36,11 @@ impl<'a> Seen<'a> {
         item.role.is_control() || flagged || matches!(item.role, Role::ListItem | Role::Menu)
     }
 
+    /// Put away, as opposed to scrolled out of view.
+    pub fn is_hidden(&self) -> bool {
+        self.offscreen && self.item.bounds.is_empty()
+    }
+
     pub fn is_switch(&self) -> bool {
         matches!(self.item.role, Role::Checkbox | Role::Toggle | Role::Radio)
     }
@@ -207,7 +212,9 @@ impl<'a> Scene<'a> {
 
 fn by_words(target: &Target, seen: &Seen) -> Fit {
     let item = seen.item;
-    let hint = item.placeholder.as_deref().map(Words::new);
+    // A menu's entries go on from its name: Convert, To Uppercase.
+    let path = item.group.as_ref().filter(|_| item.role == Role::MenuItem && target.said.share_in(&seen.label) > 0.3);
+    let hint = item.placeholder.clone().or(path.map(|menu| format!("{menu} {}", item.text))).as_deref().map(Words::new);
     let labels = || [&seen.label].into_iter().chain(&hint);
     let likeness = target.names.iter().flat_map(|name| labels().map(|label| name.likeness(label))).fold(0.0, f64::max);
     let mut name = if target.names.is_empty() { 1.0 } else { likeness };

@@ -56,8 +56,8 @@ pub fn for_form(clause: &Clause, state: &State) -> (Vec<Entry>, Vec<Phrase>) {
         let (label, text) = split(phrase, state, true);
         let label = Words::new(&format!("{} {label}", if has(NAMING, link) { "name" } else { link }));
         let says = |item: &&Item| label.likeness(&Words::new(&item.text)) > 0.7;
-        let is_shown = || state.items.iter().any(|item| !item.takes_text() && item.text.contains(&text));
-        let was_aimed_at = || state.history.iter().flat_map(|past| &past.item).any(|item| item.text.contains(&text));
+        let is_shown = || state.items.iter().any(|item| !item.takes_text() && item.text == text);
+        let was_aimed_at = || state.history.iter().flat_map(|past| &past.item).any(|item| item.text == text);
         let is_value = searches
             || typed(state).any(|typed| typed == text)
             || has("with as using", link) && (phrase.literal().is_some() || !phrase.definite)

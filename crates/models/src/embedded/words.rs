@@ -94,7 +94,12 @@ impl Words {
         }
         parts.truncate(MAX_WORDS);
         let joined = (!parts.is_empty()).then(|| Word::new(&parts.concat()));
-        Self { text: text.trim().to_owned(), words: parts.into_iter().map(Word::new).collect(), joined }
+        let mut words: Vec<_> = parts.into_iter().map(Word::new).collect();
+        // At the end a preposition is part of the verb: "Save As" is not "Save".
+        if let Some(last) = words.last_mut().filter(|last| lexicon::has(PREPOSITIONS, &last.text)) {
+            last.weight = 1.0;
+        }
+        Self { text: text.trim().to_owned(), words, joined }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,0 +1,107 @@
+//! Fits the weights to labelled states, and answers each state with weights that never saw its goal.
+
+use clicker_screen::{Kind, Probabilities, State};
+
+use super::features::Vector;
+use super::model::{self, Weights};
+use super::options::{Aim, Move};
+
+const FOLDS: usize = 5;
+const ROUNDS: usize = 200;
+const RATE: f64 = 0.05;
+/// How far a weight is expected to lie from where it started. A handful of examples moves it little.
+const SPREAD: f64 = 0.7;
+/// The same for the logarithm of the one factor on all weights, which sets how sure the answers are.
+const SHARPNESS_SPREAD: f64 = 0.3;
+/// The chance that a label is wrong, or beyond the features. Without it, one such example would flatten every answer.
+const SLIP: f64 = 1e-3;
+/// Moves beyond the best few have no probability to speak of, and would only slow the fitting.
+const RIVALS: usize = 12;
+
+/// A state, and what is right in it.
+#[derive(Debug, Clone)]
+pub struct Example {
+    pub state: State,
+    pub kind: Kind,
+    /// The numbers of the items, or off-screen controls, that are right. None if any is.
+    pub targets: Option<Vec<u32>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Fitted {
+    /// Fitted to all the examples.
+    pub weights: Weights,
+    /// The answers to each example with the weights that the fitting started from.
+    pub before: Vec<Probabilities>,
+    /// And with weights fitted to the other folds. The steps of one goal share a fold.
+    pub held_out: Vec<Probabilities>,
+}
+
+/// The moves of one example that matter, the right ones first.
+struct Lesson {
+    fold: usize,
+    moves: Vec<Move>,
+    right: usize,
+}
+
+pub fn fit(start: Weights, examples: &[Example], moves: &[Vec<Move>]) -> Fitted {
+    let mut goals: Vec<_> = examples.iter().map(|example| &example.state.goal).collect();
+    goals.sort();
+    goals.dedup();
+    let fold = |example: &Example| goals.partition_point(|&goal| *goal < example.state.goal) % FOLDS;
+    let all = || examples.iter().zip(moves);
+    let lessons: Vec<_> = all().filter_map(|(example, moves)| lesson(start, fold(example), example, moves)).collect();
+    let without =
+        |fold: usize| descend(start, &lessons.iter().filter(|lesson| lesson.fold != fold).collect::<Vec<_>>());
+    let by_fold: Vec<_> = (0..FOLDS).map(without).collect();
+    Fitted {
+        weights: without(FOLDS),
+        before: all().map(|(example, moves)| start.answers(moves, &example.state)).collect(),
+        held_out: all().map(|(example, moves)| by_fold[fold(example)].answers(moves, &example.state)).collect(),
+    }
+}
+
+/// None if no right move was on offer, which no weights can mend.
+fn lesson(start: Weights, fold: usize, example: &Example, moves: &[Move]) -> Option<Lesson> {
+    let is_right = |option: &Move| {
+        let index =
+            if let Aim::Item(at) = option.aim { model::item(&example.state, at).map(|item| item.index) } else { None };
+        let is_aimed = |targets: &Vec<u32>| index.is_none_or(|index| targets.contains(&index));
+        option.kind == example.kind && example.targets.as_ref().is_none_or(is_aimed)
+    };
+    let mut ranked = moves.to_vec();
+    ranked.sort_by(|a, b| b.features.dot(&start.0).total_cmp(&a.features.dot(&start.0)));
+    let (mut right, wrong): (Vec<_>, Vec<_>) = ranked.into_iter().partition(is_right);
+    right.truncate(RIVALS);
+    let count = right.len();
+    right.extend(wrong.into_iter().take(RIVALS));
+    (count > 0).then_some(Lesson { fold, moves: right, right: count })
+}
+
+/// Finds the likeliest `sharpness × (start + shift)`, by gradient steps that are scaled as in AdaGrad.
+fn descend(start: Weights, lessons: &[&Lesson]) -> Weights {
+    let count = start.0.0.len();
+    // Each weight's shift, and then the logarithm of the sharpness.
+    let (mut point, mut travelled) = (vec![0.0_f64; count + 1], vec![1.0; count + 1]);
+    let weights =
+        |point: &[f64]| Weights(Vector(std::array::from_fn(|at| point[count].exp() * (start.0.0[at] + point[at]))));
+    for _ in 0..ROUNDS {
+        let now = weights(&point);
+        let mut uphill = Vector::ZERO;
+        for Lesson { moves, right, .. } in lessons {
+            let joint = now.joint(moves);
+            let mass: f64 = joint[..*right].iter().sum();
+            for (at, (option, p)) in moves.iter().zip(joint).enumerate() {
+                let pull = p * (f64::from(at < *right) - mass) / (mass + SLIP);
+                uphill.0.iter_mut().zip(option.features.0).for_each(|(sum, value)| *sum += pull * value);
+            }
+        }
+        let shifts = (0..count).map(|at| point[count].exp() * uphill.0[at] - point[at] / SPREAD.powi(2));
+        let slopes: Vec<_> = shifts.chain([uphill.dot(&now.0) - point[count] / SHARPNESS_SPREAD.powi(2)]).collect();
+        for ((value, travelled), slope) in point.iter_mut().zip(&mut travelled).zip(slopes) {
+            *travelled += slope * slope / ROUNDS as f64;
+            *value += (RATE * slope / travelled.sqrt()).clamp(-RATE, RATE);
+        }
+    }
+    Weights(Vector(weights(&point).0.0.map(|weight| (weight * 1e3).round() / 1e3)))
+}
