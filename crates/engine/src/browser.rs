@@ -21,6 +21,10 @@ const BROWSERS: [&str; 8] =
     ["chromium", "google-chrome", "firefox", "firefox-esr", "brave-browser", "microsoft-edge", "vivaldi", "safari"];
 const START_LIMIT: Duration = Duration::from_secs(30);
 
+pub(crate) fn is_browser(app: &str) -> bool {
+    BROWSERS.iter().any(|name| squash(app).starts_with(&squash(name)))
+}
+
 /// Takes https with a host, or http on loopback. A password in the address is a way to disguise its host.
 pub fn checked(address: &str) -> Result<Url> {
     let is_allowed = |url: &Url| {
@@ -100,11 +104,11 @@ impl Hands {
 
     fn find_browser(&self, preferred: Option<&str>) -> Result<Option<Window>> {
         let program = preferred.map(|program| program.rsplit(['/', '\\']).next().unwrap_or(program));
-        let is_browser = |window: &Window| match program {
+        let is_wanted = |window: &Window| match program {
             Some(program) => words(program).iter().any(|word| word != "browser" && words(&window.app).contains(word)),
-            None => BROWSERS.iter().any(|name| squash(&window.app).starts_with(&squash(name))),
+            None => is_browser(&window.app),
         };
-        Ok(self.desktop.windows()?.into_iter().find(is_browser))
+        Ok(self.desktop.windows()?.into_iter().find(is_wanted))
     }
 
     fn start_browser(&self, preferred: Option<&str>, url: Option<&Url>) -> Result<Window> {

@@ -4,6 +4,7 @@ use clicker_screen::{Flag, Item, Rect, Role, Source};
 
 use super::Dropped;
 use crate::bands::Bands;
+use crate::text::words;
 
 pub struct Draft {
     pub item: Item,
@@ -54,8 +55,9 @@ impl Drafts {
         Bands::new(self.shown().map(|(at, item)| (at, item.bounds)))
     }
 
-    /// Keeps the labelled, pressable off-screen controls that are nearest to the frame. Returns a note if some went.
-    pub fn cap_offscreen(&mut self, limit: usize, frame: Rect) -> Option<String> {
+    /// Keeps the labelled, pressable off-screen controls that the goal names, then those nearest to the frame.
+    /// Returns a note if some went.
+    pub fn cap_offscreen(&mut self, limit: usize, frame: Rect, goal: &str) -> Option<String> {
         let mut kept = Vec::new();
         for draft in self.all.iter_mut().filter(|draft| draft.dropped.is_none() && draft.item.is(Flag::Offscreen)) {
             if is_target(&draft.item) && !draft.item.text.is_empty() && !draft.item.is(Flag::Disabled) {
@@ -64,7 +66,11 @@ impl Drafts {
                 draft.dropped = Some("has no pixels, and is not a labelled control that can be pressed".into());
             }
         }
-        kept.sort_by_key(|draft| draft.item.bounds.centre().y.abs_diff(frame.centre().y));
+        let wanted: Vec<_> = words(goal).into_iter().filter(|word| word.len() > 3).collect();
+        kept.sort_by_cached_key(|Draft { item, .. }| {
+            let is_named = words(&item.text).iter().any(|word| wanted.contains(word));
+            (!is_named, item.bounds.centre().y.abs_diff(frame.centre().y))
+        });
         let over = kept.len().checked_sub(limit).filter(|&over| over > 0)?;
         let reason = format!("off-screen, and not among the nearest {limit}");
         kept.into_iter().skip(limit).for_each(|draft| draft.dropped = Some(reason.clone()));

@@ -67,7 +67,7 @@ impl Perception {
         labels::attach(&mut drafts, &scene.tree);
 
         let mut notes: Vec<_> = reading.fallback.iter().chain(&scene.tree.notes).cloned().collect();
-        notes.extend(drafts.cap_offscreen(MAX_OFFSCREEN, Rect::of(observation.frame.dimensions())));
+        notes.extend(drafts.cap_offscreen(MAX_OFFSCREEN, Rect::of(observation.frame.dimensions()), goal));
         let (mut items, mut offscreen, dropped) = Drafts::finish(drafts);
         enrich::enrich(&mut items, &mut offscreen, scene);
         Self { observation, reading, items, offscreen, dropped, notes, timing: Timing::default() }

@@ -13,10 +13,12 @@ pub fn drafts(scene: &Scene) -> Drafts {
     let tree = &scene.tree;
     let view = View::new(scene);
     let mut drafts = Drafts { page: view.page(), ..Drafts::default() };
+    // While a page loads it may be missing from the tree, and the browser's own buttons must not pass for it.
+    let is_browser = drafts.page.is_some() || crate::browser::is_browser(&scene.window.app);
     // Draft numbers equal node numbers, so a node's descendants are the drafts just after it.
     for (at, node) in tree.nodes.iter().enumerate() {
         let mut item = item_of(at, node);
-        item.in_content = drafts.page.is_none() || tree.ancestors(at).any(|up| tree.nodes[up].role == Role::Document);
+        item.in_content = !is_browser || tree.ancestors(at).any(|up| tree.nodes[up].role == Role::Document);
         view.place(at, &mut item);
         let is_thing = !is_container(node) && (is_target(&item) || !item.text.is_empty());
         drafts.push(item);

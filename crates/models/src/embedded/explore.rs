@@ -47,9 +47,17 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], progress: &Progress, scene:
     }
 
     let is_page = scene.state.items.iter().any(|item| !item.in_content);
+    if is_page
+        && !scene.has_tree
+        && !history.is_empty()
+        && since.iter().filter(|past| past.kind == Kind::Wait).count() < 2
+    {
+        return Some((Kind::Wait, Aim::Nothing, 0.0));
+    }
+    let is_numbered = scene.seen.iter().any(|seen| seen.is_operable() && seen.item.text == "2");
     let ways = scene.seen.iter().enumerate().filter(|(_, seen)| seen.item.in_content || !is_page);
     let ways = ways.filter(|(_, seen)| !seen.item.is(Flag::Disabled) && !seen.item.is(Flag::Covered));
-    let ways = ways.filter_map(|(at, seen)| Some((at, seen, promise(act, target, seen, since)?)));
+    let ways = ways.filter_map(|(at, seen)| Some((at, seen, promise(act, target, seen, since, is_numbered)?)));
     let ways = ways.take(MAX_EMBEDDED).map(|(at, seen, promise)| (at, seen, promise, relatedness(target, seen, scene)));
     let best = ways.reduce(|best, other| if other.2 + other.3 > best.2 + best.3 { other } else { best });
     if let Some((at, seen, _, related)) = best {
@@ -106,14 +114,22 @@ pub fn gesture(seen: &Seen, scene: &Scene) -> Kind {
 }
 
 /// How likely an item of its sort is to hide the target. None if it hides nothing, or has been looked into.
-fn promise(act: Act, target: &Target, seen: &Seen, since: &[Past]) -> Option<f64> {
+fn promise(act: Act, target: &Target, seen: &Seen, since: &[Past], is_numbered: bool) -> Option<f64> {
     let item = seen.item;
     if seen.is_pager() {
         let is_spent = since.iter().any(|past| !past.changed && past.item.as_ref().is_some_and(|item| seen.is(item)));
         let counts = matches!(target.rank, Some(Rank::Nth(_)));
-        // "Next" on a button is as often a step of a form.
-        let turns = item.role != Role::Button || counts || seen.label.mentions("more page older");
+        // With no page numbers beside it, "Next" is as often a step of a form or another chapter.
+        let turns = is_numbered || counts || seen.label.mentions("more page older");
         return (!is_spent && turns).then_some(if counts { 2.0 } else { 0.0 });
+    }
+    // The tab that was open at the start is likely among those that were passed over.
+    let is_left = item.role == Role::Tab
+        && since.iter().flat_map(|past| &past.item).any(|tried| {
+            tried.role == Role::Tab && tried.bounds.is_level_with(item.bounds) && tried.bounds.x > item.bounds.x
+        });
+    if is_left {
+        return (!was_tried(seen, since) && !seen.is_on()).then_some(0.05);
     }
     if was_tried(seen, since) || seen.is_on() && item.role != Role::TreeItem || item.is(Flag::Expanded) {
         return None;

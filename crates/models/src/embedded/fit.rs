@@ -22,9 +22,14 @@ const RIVALS: usize = 12;
 #[derive(Debug, Clone)]
 pub struct Example {
     pub state: State,
-    pub kind: Kind,
-    /// The numbers of the items, or off-screen controls, that are right. None if any is.
-    pub targets: Option<Vec<u32>>,
+    /// Each right kind, with the number of the item or off-screen control that it lands on if it needs one.
+    pub right: Vec<(Kind, Option<u32>)>,
+}
+
+impl Example {
+    pub fn accepts(&self, kind: Kind, target: Option<u32>) -> bool {
+        self.right.iter().any(|right| right.0 == kind && (right.1.is_none() || right.1 == target))
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -66,8 +71,7 @@ fn lesson(start: Weights, fold: usize, example: &Example, moves: &[Move]) -> Opt
     let is_right = |option: &Move| {
         let index =
             if let Aim::Item(at) = option.aim { model::item(&example.state, at).map(|item| item.index) } else { None };
-        let is_aimed = |targets: &Vec<u32>| index.is_none_or(|index| targets.contains(&index));
-        option.kind == example.kind && example.targets.as_ref().is_none_or(is_aimed)
+        example.accepts(option.kind, index)
     };
     let mut ranked = moves.to_vec();
     ranked.sort_by(|a, b| b.features.dot(&start.0).total_cmp(&a.features.dot(&start.0)));

@@ -212,7 +212,7 @@ fn phrases(tokens: &[Token]) -> Vec<Phrase> {
     let (mut phrases, mut link, mut in_list, mut start, mut at) = (Vec::new(), String::new(), false, 0, 0);
     while at < tokens.len() {
         let (token, rest) = (&tokens[at], &tokens[at..]);
-        let comma = token.is(", and & > -> →");
+        let comma = token.is(", and & > -> →") && link != "about";
         let free = !token.literal && !(token.bound && rest.get(1).is_some_and(|next| next.bound));
         let pattern = listed(rest, lexicon::PATTERNS);
         let preposition =
@@ -265,5 +265,13 @@ pub fn clauses(goal: &str, labels: &[&str]) -> Vec<Clause> {
         (joint, start) = (new_joint, at + 1);
     }
     clauses.extend(Clause::new(joint, &tokens[start..]));
+    // In "open the inbox, then the first message", the verb carries over.
+    for at in 1..clauses.len() {
+        let is_bare =
+            clauses[at].verb.is_none() && clauses[at].phrases.first().is_some_and(|first| first.link.is_empty());
+        if is_bare && matches!(clauses[at - 1].verb, Some(Verb::Open | Verb::Switch(_) | Verb::Choose | Verb::Do)) {
+            (clauses[at].verb, clauses[at].said) = (clauses[at - 1].verb, clauses[at - 1].said.clone());
+        }
+    }
     clauses
 }

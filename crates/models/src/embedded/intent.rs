@@ -104,6 +104,13 @@ impl Target {
             target.name(&name);
             if !phrase.is_quoted() {
                 target.name(&whole);
+                // "The pricing page" is labelled "Pricing".
+                if let [name @ .., sort] = phrase.core.as_slice()
+                    && sort.is(SORTS)
+                    && !Words::new(&join(name)).is_vague()
+                {
+                    target.name(&join(name));
+                }
             }
             target.spelling = literal.filter(|literal| *literal == name);
             target.quoted = phrase.is_quoted();

@@ -23,7 +23,7 @@ pub const PATTERNS: &str =
     "starts_with starting_with begins_with beginning_with ends_with ending_with ending_in contains";
 /// Nouns that say what sort of thing is meant, and are seldom part of its label.
 pub const SORTS: &str = "item entry element widget control thing one row line result option choice setting page screen \
-    file folder directory email mail message post product word text value number name box icon mode move section panel pane \
+    file folder directory email mail message post product word text value number name box icon chapter article mode move section panel pane \
     dialog window popup form site website app tree following scroll user person";
 /// Labels that finish a form and mean nothing more.
 pub const COMMITS: [&str; 6] = ["submit", "ok", "apply", "save", "confirm", "done"];

@@ -172,7 +172,8 @@ impl Plan<'_> {
         let value = around.remove(at);
         let text = if value.is_quoted() { value.name() } else { join(&value.tokens) };
         let mut intent = Intent::write(Some(text), Target::of(&object.head).within(&around));
-        intent.target = Some(Target { shape: Some(Shape::CHOICE), ..Target::of(&value) }.within([&object.head]));
+        intent.target =
+            Some(Target { shape: Some(Shape::CHOICE), ..Target::of(&value) }.within([&object.head]).within(&around));
         vec![intent]
     }
 
@@ -246,6 +247,11 @@ fn merged(phrases: &[Phrase]) -> Vec<Phrase> {
 fn aim(clause: &Clause, Object { head, around }: &Object) -> Target {
     let mut target = Target::of(head).within(around);
     let whole = join(&clause.rest);
+    // "The one about design" is known by what it is about.
+    around
+        .iter()
+        .filter(|phrase| phrase.link == "about" && head.literal().is_none())
+        .for_each(|phrase| target.name(&phrase.name()));
     let alone = !clause.phrases.iter().any(|phrase| phrase.listed);
     if alone && !head.is_quoted() && target.rank.is_none() && target.patterns.is_empty() && target.shape.is_none() {
         target.name(&whole);
