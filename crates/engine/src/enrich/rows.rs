@@ -60,9 +60,18 @@ fn by_eye(items: &[Item], at: usize, bands: &Bands) -> Vec<usize> {
     if !item.role.is_control() || (twins == 1 && level.len() > 1) {
         return level;
     }
+    // Its card reaches as far left as the twin before it, and holds what is level with it there.
+    let twins_before = level
+        .iter()
+        .map(|&other| &items[other])
+        .filter(|other| other.text == item.text && other.bounds.x < item.bounds.x);
+    let edge = twins_before.map(|twin| twin.bounds.right()).max().unwrap_or(i32::MIN);
+    let own: Vec<_> =
+        level.iter().copied().filter(|&other| (edge..item.bounds.x).contains(&items[other].bounds.x)).collect();
+    let left = own.iter().map(|&other| items[other].bounds.x).min().unwrap_or(item.bounds.x);
     let reach = 6 * item.bounds.height;
-    let column = Rect::new(item.bounds.x, item.bounds.y.saturating_sub(reach), item.bounds.width, reach);
+    let column = Rect::from_edges(left, item.bounds.y.saturating_sub(reach), item.bounds.right(), item.bounds.y);
     let above: Vec<_> = within(column).filter(|&other| items[other].bounds.intersection(column).is_some()).collect();
     let card = above.rsplit(|&other| items[other].text == item.text).next().unwrap_or_default();
-    if card.is_empty() { level } else { card.to_vec() }
+    if card.is_empty() && own.is_empty() { level } else { [card, &own].concat() }
 }

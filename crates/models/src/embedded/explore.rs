@@ -59,6 +59,10 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], progress: &Progress, scene:
     let ways = ways.filter(|(_, seen)| !seen.item.is(Flag::Disabled) && !seen.item.is(Flag::Covered));
     let ways = ways.filter_map(|(at, seen)| Some((at, seen, promise(act, target, seen, since, is_numbered)?)));
     let ways = ways.take(MAX_EMBEDDED).map(|(at, seen, promise)| (at, seen, promise, relatedness(target, seen, scene)));
+    // Commands are kept in menus. Elsewhere a deed is only looked for with some reason to expect it there.
+    let is_blind = target.deed.is_some() && history.is_empty() && !target.places.iter().any(|place| place.strict);
+    let is_menu = |seen: &Seen| seen.item.role == Role::MenuItem || seen.label.mentions(DRAWERS);
+    let ways = ways.filter(|&(_, seen, _, related)| !is_blind || is_menu(seen) || related > 0.0 && !seen.is_pager());
     let best = ways.reduce(|best, other| if other.2 + other.3 > best.2 + best.3 { other } else { best });
     if let Some((at, seen, _, related)) = best {
         return Some((gesture(seen, scene), Aim::Item(at), related));
@@ -80,7 +84,7 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], progress: &Progress, scene:
     let may_go_on =
         !scene.has_tree && !since.is_empty() || scene.state.offscreen.iter().any(|item| !item.bounds.is_empty());
     let at_bottom = since.iter().any(|past| past.kind == Kind::ScrollDown && !past.changed);
-    (may_go_on && !at_bottom && scene.state.kinds.contains(&Kind::ScrollDown)).then_some((
+    (may_go_on && !is_blind && !at_bottom && scene.state.kinds.contains(&Kind::ScrollDown)).then_some((
         Kind::ScrollDown,
         Aim::Nothing,
         0.0,
@@ -120,7 +124,8 @@ fn promise(act: Act, target: &Target, seen: &Seen, since: &[Past], is_numbered: 
         let is_spent = since.iter().any(|past| !past.changed && past.item.as_ref().is_some_and(|item| seen.is(item)));
         let counts = matches!(target.rank, Some(Rank::Nth(_)));
         // With no page numbers beside it, "Next" is as often a step of a form or another chapter.
-        let turns = is_numbered || counts || seen.label.mentions("more page older");
+        let is_named = target.spelling.is_some() || target.places.iter().any(|place| place.strict);
+        let turns = is_numbered && is_named || counts || seen.label.mentions("more page older");
         return (!is_spent && turns).then_some(if counts { 2.0 } else { 0.0 });
     }
     // The tab that was open at the start is likely among those that were passed over.
@@ -140,6 +145,7 @@ fn promise(act: Act, target: &Target, seen: &Seen, since: &[Past], is_numbered: 
         Role::Dropdown => matches!(act, Act::Switch(true)).then_some(0.6),
         // Finish with the menu that is open before going on to the next.
         Role::MenuItem if reveals(item) => Some(0.45),
+        Role::Tab => Some(0.35),
         _ if reveals(item) => Some(0.3),
         _ => is_drawer.then_some(0.2),
     }
@@ -152,6 +158,6 @@ fn relatedness(target: &Target, seen: &Seen, scene: &Scene) -> f64 {
     let in_row = target.places.iter().any(|place| !place.words.is_empty() && seen.lies_in(place) > 0.75);
     let by_name = if seen.label.is_empty() { 0.0 } else { scene.meaning(&target.said, &seen.label) };
     // Below this, nearness is noise, and reading order is the better guide.
-    let by_name = if by_name < 0.4 { 0.0 } else { by_name };
+    let by_name = if by_name < 0.45 { 0.0 } else { by_name };
     if in_row { 1.0 } else { by_name.max(0.7 * f64::from(usual)) }
 }

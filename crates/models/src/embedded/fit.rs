@@ -10,11 +10,15 @@ const FOLDS: usize = 5;
 const ROUNDS: usize = 200;
 const RATE: f64 = 0.05;
 /// How far a weight is expected to lie from where it started. A handful of examples moves it little.
-const SPREAD: f64 = 0.7;
+const SPREAD: f64 = 0.3;
 /// The same for the logarithm of the one factor on all weights, which sets how sure the answers are.
-const SHARPNESS_SPREAD: f64 = 0.3;
+const SHARPNESS_SPREAD: f64 = 0.1;
 /// The chance that a label is wrong, or beyond the features. Without it, one such example would flatten every answer.
-const SLIP: f64 = 1e-3;
+const SLIP: f64 = 0.05;
+/// As if this many more examples had been sure and right, so that one miss among few does not bring much doubt.
+const CREDIT: f64 = 10.0;
+/// With more, a right answer would fall below the confidence at which a run stops.
+const MAX_DOUBT: f64 = 0.25;
 /// Moves beyond the best few have no probability to speak of, and would only slow the fitting.
 const RIVALS: usize = 12;
 
@@ -27,6 +31,10 @@ pub struct Example {
 }
 
 impl Example {
+    pub fn is_answered_by(&self, answers: &Probabilities) -> bool {
+        self.accepts(answers.kind(), answers.target_of(answers.kind()).and_then(|targets| targets.pick()))
+    }
+
     pub fn accepts(&self, kind: Kind, target: Option<u32>) -> bool {
         self.right.iter().any(|right| right.0 == kind && (right.1.is_none() || right.1 == target))
     }
@@ -56,8 +64,10 @@ pub fn fit(start: Weights, examples: &[Example], moves: &[Vec<Move>]) -> Fitted 
     let fold = |example: &Example| goals.partition_point(|&goal| *goal < example.state.goal) % FOLDS;
     let all = || examples.iter().zip(moves);
     let lessons: Vec<_> = all().filter_map(|(example, moves)| lesson(start, fold(example), example, moves)).collect();
-    let without =
-        |fold: usize| descend(start, &lessons.iter().filter(|lesson| lesson.fold != fold).collect::<Vec<_>>());
+    let without = |held: usize| {
+        let weights = descend(start, &lessons.iter().filter(|lesson| lesson.fold != held).collect::<Vec<_>>());
+        calibrated(weights, all().filter(|(example, _)| fold(example) != held))
+    };
     let by_fold: Vec<_> = (0..FOLDS).map(without).collect();
     Fitted {
         weights: without(FOLDS),
@@ -74,7 +84,7 @@ fn lesson(start: Weights, fold: usize, example: &Example, moves: &[Move]) -> Opt
         example.accepts(option.kind, index)
     };
     let mut ranked = moves.to_vec();
-    ranked.sort_by(|a, b| b.features.dot(&start.0).total_cmp(&a.features.dot(&start.0)));
+    ranked.sort_by(|a, b| b.features.dot(&start.features).total_cmp(&a.features.dot(&start.features)));
     let (mut right, wrong): (Vec<_>, Vec<_>) = ranked.into_iter().partition(is_right);
     right.truncate(RIVALS);
     let count = right.len();
@@ -84,11 +94,13 @@ fn lesson(start: Weights, fold: usize, example: &Example, moves: &[Move]) -> Opt
 
 /// Finds the likeliest `sharpness × (start + shift)`, by gradient steps that are scaled as in AdaGrad.
 fn descend(start: Weights, lessons: &[&Lesson]) -> Weights {
-    let count = start.0.0.len();
+    let count = start.features.0.len();
     // Each weight's shift, and then the logarithm of the sharpness.
     let (mut point, mut travelled) = (vec![0.0_f64; count + 1], vec![1.0; count + 1]);
-    let weights =
-        |point: &[f64]| Weights(Vector(std::array::from_fn(|at| point[count].exp() * (start.0.0[at] + point[at]))));
+    let weights = |point: &[f64]| Weights {
+        features: Vector(std::array::from_fn(|at| point[count].exp() * (start.features.0[at] + point[at]))),
+        doubt: 0.0,
+    };
     for _ in 0..ROUNDS {
         let now = weights(&point);
         let mut uphill = Vector::ZERO;
@@ -101,11 +113,27 @@ fn descend(start: Weights, lessons: &[&Lesson]) -> Weights {
             }
         }
         let shifts = (0..count).map(|at| point[count].exp() * uphill.0[at] - point[at] / SPREAD.powi(2));
-        let slopes: Vec<_> = shifts.chain([uphill.dot(&now.0) - point[count] / SHARPNESS_SPREAD.powi(2)]).collect();
+        let slopes: Vec<_> =
+            shifts.chain([uphill.dot(&now.features) - point[count] / SHARPNESS_SPREAD.powi(2)]).collect();
         for ((value, travelled), slope) in point.iter_mut().zip(&mut travelled).zip(slopes) {
             *travelled += slope * slope / ROUNDS as f64;
             *value += (RATE * slope / travelled.sqrt()).clamp(-RATE, RATE);
         }
     }
-    Weights(Vector(weights(&point).0.0.map(|weight| (weight * 1e3).round() / 1e3)))
+    Weights { features: Vector(weights(&point).features.0.map(rounded)), doubt: 0.0 }
+}
+
+/// As much doubt as makes the answers, on average, as sure as they are right.
+fn calibrated<'a>(weights: Weights, examples: impl Iterator<Item = (&'a Example, &'a Vec<Move>)>) -> Weights {
+    let (mut right, mut sure) = (CREDIT, CREDIT);
+    for (example, moves) in examples {
+        let answers = weights.answers(moves, &example.state);
+        right += f64::from(example.is_answered_by(&answers));
+        sure += answers.confidence();
+    }
+    Weights { doubt: rounded((1.0 - right / sure).clamp(0.0, MAX_DOUBT)), ..weights }
+}
+
+fn rounded(weight: f64) -> f64 {
+    (weight * 1e3).round() / 1e3
 }

@@ -77,7 +77,7 @@ fn listed(tokens: &[Token], list: &str) -> Option<usize> {
 }
 
 fn without_fillers(mut tokens: &[Token]) -> &[Token] {
-    while let Some(length) = listed(tokens, FILLERS).filter(|_| verb(tokens).is_none()) {
+    while let Some(length) = listed(tokens, FILLERS).filter(|&length| length > 1 || verb(tokens).is_none()) {
         tokens = &tokens[length..];
     }
     tokens
@@ -196,6 +196,10 @@ impl Clause {
         }
         let (mut verb, length) = verb(tokens).map_or((None, 0), |(verb, length)| (Some(verb), length));
         let (said, mut rest) = tokens.split_at(length);
+        // "Find trains" on a button is a deed, whatever "find" is elsewhere.
+        if verb == Some(Verb::Locate) && rest.first().is_some_and(|next| next.bound) {
+            verb = Some(Verb::Form);
+        }
         // "Turn it off", "dark mode on"
         if let [object @ .., last] = rest
             && last.is("on off")
@@ -204,7 +208,13 @@ impl Clause {
         {
             (verb, rest) = (Some(Verb::Switch(last.is("on"))), object);
         }
-        Some(Self { joint, verb, said: join(said).to_lowercase(), rest: rest.to_vec(), phrases: phrases(rest) })
+        Some(Self {
+            joint,
+            verb,
+            said: join(said).to_lowercase(),
+            rest: rest.iter().filter(|token| !token.is("me")).cloned().collect(),
+            phrases: phrases(rest),
+        })
     }
 }
 

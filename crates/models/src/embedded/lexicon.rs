@@ -14,7 +14,8 @@ pub const PREPOSITIONS: &str = "in into inside on onto at to from for of by with
 pub const NAMING: &str = "named called titled labeled labelled saying says reading";
 pub const FILLERS: &str = "please kindly now just also finally afterwards then and i i'd we you can could would will \
     want need like to let's me try go_ahead make_sure after_that when_done";
-pub const IDLE: &str = "is are be was were and or please now below above here again shown displayed currently s";
+pub const IDLE: &str =
+    "is are be was were and or please now below above here again shown displayed currently s me away";
 pub const NEGATIONS: &str = "don't dont do_not never without";
 pub const EXCEPTIONS: &str = "except but_not other_than";
 pub const NOTHING: &str = "nothing none";
@@ -38,7 +39,7 @@ pub const FAILURES: &str = "error invalid failed incorrect wrong required cannot
 pub const GRAVE: &str = "delete remove trash erase discard buy purchase pay";
 
 pub const SYNONYMS: &[&str] = &[
-    "delete remove trash bin erase discard clear",
+    "delete remove trash bin erase discard clear throw",
     "close dismiss x × ✕ ✖",
     "quit exit",
     "cancel abort",
@@ -46,14 +47,14 @@ pub const SYNONYMS: &[&str] = &[
     "search find lookup magnifier",
     "new create add compose",
     "edit modify change update",
-    "buy purchase order book checkout",
+    "buy purchase order book reserve checkout",
     "ok okay confirm accept agree yes",
     "decline reject refuse deny",
     "submit send",
     "reply respond answer",
     "star favorite favourite bookmark important",
     "like heart",
-    "next continue forward proceed > › »",
+    "next continue resume forward proceed > › »",
     "previous prev back < ‹ «",
     "login signin logon",
     "logout signout logoff",
@@ -75,15 +76,20 @@ pub const SYNONYMS: &[&str] = &[
     "copy duplicate",
     "show display view",
     "help support",
+    "spam junk",
+    "reset restore revert",
+    "export download",
 ];
 
-/// What desktop apps keep under their usual menus.
+/// What apps keep under their usual menus and tabs.
 pub const MENUS: &[(&str, &str)] = &[
     ("file", "new open save print close quit export import window tab properties create"),
     ("edit", "undo redo cut copy paste delete select preferences rename find replace"),
     ("view", "zoom show hide toolbar sidebar statusbar fullscreen sort reload mode"),
     ("search", "find replace go"),
     ("help", "about manual version"),
+    ("account", "log sign logout profile billing password"),
+    ("appearance", "theme dark light font colour color"),
 ];
 
 pub const OPPOSITES: &[(&str, &str)] = &[

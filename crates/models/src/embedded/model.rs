@@ -10,6 +10,7 @@ use super::features::{FEATURES, Vector};
 use super::options::{Aim, Move};
 use crate::{Error, Result};
 
+const DOUBT: &str = "doubt";
 const EXPLAINED_OPTIONS: usize = 5;
 /// Far beyond any fitted weight, and small enough that no score overflows.
 const MAX_WEIGHT: f64 = 1e3;
@@ -17,7 +18,11 @@ const MAX_WEIGHT: f64 = 1e3;
 /// A weight for each feature. As a file, a JSON object by feature name; one left out keeps its starting weight.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "IndexMap<String, f64>", into = "IndexMap<String, f64>")]
-pub struct Weights(pub(super) Vector);
+pub struct Weights {
+    pub(super) features: Vector,
+    /// The chance that the goal was misread, which no feature can know. This much of each answer is spread evenly.
+    pub(super) doubt: f64,
+}
 
 impl Weights {
     /// Those fitted to the project's own fixtures.
@@ -27,7 +32,7 @@ impl Weights {
 
     /// Those that the features were designed with.
     pub fn unfitted() -> Self {
-        Self(Vector::prior())
+        Self { features: Vector::prior(), doubt: 0.0 }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -37,7 +42,7 @@ impl Weights {
 
     /// The probability of each move.
     pub(super) fn joint(&self, moves: &[Move]) -> Vec<f64> {
-        let scores: Vec<_> = moves.iter().map(|option| option.features.dot(&self.0)).collect();
+        let scores: Vec<_> = moves.iter().map(|option| option.features.dot(&self.features)).collect();
         let top = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         let total: f64 = scores.iter().map(|score| (score - top).exp()).sum();
         scores.iter().map(|score| (score - top).exp() / total).collect()
@@ -59,10 +64,10 @@ impl Weights {
         }
         let (visible, hidden) = items.split_at(state.items.len());
         Probabilities {
-            kind: normalised(&state.kinds, &kinds),
-            item: normalised(state.items.iter().map(|item| item.index), visible),
-            site: normalised(state.sites.iter().map(|site| &site.name), &sites),
-            offscreen: normalised(state.offscreen.iter().map(|item| item.index), hidden),
+            kind: normalised(&state.kinds, &kinds, self.doubt),
+            item: normalised(state.items.iter().map(|item| item.index), visible, self.doubt),
+            site: normalised(state.sites.iter().map(|site| &site.name), &sites, self.doubt),
+            offscreen: normalised(state.offscreen.iter().map(|item| item.index), hidden, self.doubt),
         }
     }
 
@@ -70,7 +75,8 @@ impl Weights {
         let mut ranked: Vec<_> = moves.iter().zip(self.joint(moves)).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         let reason = |(option, probability): (&Move, f64)| {
-            let terms = FEATURES.iter().zip(option.features.0).zip(self.0.0).filter(|&((_, value), _)| value != 0.0);
+            let terms =
+                FEATURES.iter().zip(option.features.0).zip(self.features.0).filter(|&((_, value), _)| value != 0.0);
             let share = |((&(name, _, meaning), value), weight): ((&(&str, f64, &str), f64), f64)| Share {
                 feature: name.to_owned(),
                 meaning: meaning.to_owned(),
@@ -85,7 +91,7 @@ impl Weights {
                 Aim::Site(at) => Some((state.sites[at].name.clone(), state.sites[at].name.clone())),
             }
             .unzip();
-            Reason { kind: option.kind, target, label, probability, score: option.features.dot(&self.0), shares }
+            Reason { kind: option.kind, target, label, probability, score: option.features.dot(&self.features), shares }
         };
         ranked.into_iter().take(EXPLAINED_OPTIONS).map(reason).collect()
     }
@@ -96,16 +102,21 @@ pub(super) fn item(state: &State, at: usize) -> Option<&Item> {
 }
 
 /// The shares of a total, or an even spread if no move bears on the question.
-fn normalised(keys: impl IntoIterator<Item = impl ToString>, masses: &[f64]) -> Distribution {
+fn normalised(keys: impl IntoIterator<Item = impl ToString>, masses: &[f64], doubt: f64) -> Distribution {
     let total: f64 = masses.iter().sum();
-    let shares = masses.iter().map(|mass| if total > 0.0 { mass / total } else { 1.0 / masses.len() as f64 });
+    let even = 1.0 / masses.len() as f64;
+    let shares = masses.iter().map(|mass| if total > 0.0 { (1.0 - doubt) * mass / total + doubt * even } else { even });
     keys.into_iter().zip(shares).collect()
 }
 
 impl TryFrom<IndexMap<String, f64>> for Weights {
     type Error = String;
 
-    fn try_from(named: IndexMap<String, f64>) -> Result<Self, String> {
+    fn try_from(mut named: IndexMap<String, f64>) -> Result<Self, String> {
+        let doubt = named.shift_remove(DOUBT).unwrap_or(0.0);
+        if !(0.0..1.0).contains(&doubt) {
+            return Err(format!("'{DOUBT}' is a chance, from 0 to below 1"));
+        }
         let mut weights = Vector::prior();
         for (name, weight) in named {
             let at = FEATURES
@@ -117,12 +128,17 @@ impl TryFrom<IndexMap<String, f64>> for Weights {
             }
             weights.0[at] = weight;
         }
-        Ok(Self(weights))
+        Ok(Self { features: weights, doubt })
     }
 }
 
 impl From<Weights> for IndexMap<String, f64> {
     fn from(weights: Weights) -> Self {
-        FEATURES.iter().map(|feature| feature.0.to_owned()).zip(weights.0.0).collect()
+        FEATURES
+            .iter()
+            .map(|feature| feature.0.to_owned())
+            .zip(weights.features.0)
+            .chain([(DOUBT.to_owned(), weights.doubt)])
+            .collect()
     }
 }

@@ -79,6 +79,10 @@ impl Offer<'_> {
                         aim,
                         features: Vector::of(Feature::Explore)
                             .with(Feature::Related, related)
+                            .with(
+                                Feature::Pursuing,
+                                target.spelling.is_some() || target.rank.is_some() || !scene.state.history.is_empty(),
+                            )
                             .with(Feature::Unseen, is_unseen && kind != Kind::ScrollDown),
                     });
                 }

@@ -69,7 +69,23 @@ impl Plan<'_> {
             return self.intents.extend(keys.into_iter().map(Intent::click));
         }
         let link = clause.phrases.first().map_or("", |phrase| &phrase.link);
+        let object = clause.phrases.first().cloned().unwrap_or_default();
+        let is_menu = object.shape == Shape::named("menu");
         match clause.verb {
+            _ if is_menu && object.core.is_empty() && has("close dismiss", &clause.said) => {
+                self.intents.push(Intent::key(Kind::PressEscape))
+            }
+            _ if is_menu && object.name() == "context" && clause.phrases.len() > 1 => {
+                self.intents.push(Intent::new(Act::Point(Kind::RightClickItem), Target::of(&clause.phrases[1])));
+            }
+            // "Write an email" gives no text to type.
+            Some(Verb::Write)
+                if clause.said == "write"
+                    && object.literal().is_none()
+                    && Words::new(&object.name()).mentions("email message") =>
+            {
+                self.form(&Clause { said: "compose".to_owned(), verb: Some(Verb::Form), ..clause.clone() });
+            }
             Some(Verb::Key(kind)) => {
                 self.intents.pop_if(|last| last.act == Act::Commit && kind == Kind::PressEnter);
                 self.intents.push(Intent::key(kind));
@@ -113,7 +129,13 @@ impl Plan<'_> {
     fn objects(&mut self, phrases: &[Phrase]) -> Vec<Object> {
         let mut setting = std::mem::take(&mut self.setting);
         let mut phrases = phrases.to_vec();
-        if phrases.first().is_some_and(Phrase::is_pronoun) || phrases.is_empty() && !setting.is_empty() {
+        let is_bare = |phrase: &Phrase| {
+            phrase.shape.is_none()
+                && phrase.rank.is_none()
+                && phrase.literal().is_none()
+                && Words::new(&phrase.name()).is_vague()
+        };
+        if phrases.first().is_some_and(Phrase::is_pronoun) || phrases.iter().all(is_bare) && !setting.is_empty() {
             let meant = if setting.is_empty() { self.topic.clone() } else { std::mem::take(&mut setting) };
             phrases.splice(..phrases.len().min(1), meant);
         }
@@ -192,6 +214,10 @@ impl Plan<'_> {
         let others: &[&str] = if searches || pick.is_some() { &["search", "go", "submit"] } else { &COMMITS };
         others.iter().for_each(|name| commit.name(name));
         commit.said = Words::new(&format!("{} {}", commit.said.text, others.join(" ")));
+        if clause.said == "send" {
+            begin.name("compose");
+            begin.said = Words::new(&format!("{} compose", begin.said.text));
+        }
         self.intents.push(Intent::new(Act::Begin, begin));
         for Entry { text, field } in entries {
             let intent = Intent::write(text, field);

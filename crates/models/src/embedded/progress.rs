@@ -48,7 +48,12 @@ impl<'a> Progress<'a> {
                     |next: &Intent| next.target.as_ref().is_some_and(|t| t.rank.is_none() && !t.names.is_empty());
                 let serves_both =
                     intent.act.is_implied() && said().next().is_some_and(|n| is_named(n) && meets(n, past, scene));
-                is_evident = past.changed || past.kind == Kind::Wait || is_shown(intent, &[], scene);
+                is_evident = match (past.kind, &past.text) {
+                    (Kind::UseBrowser, Some(address)) => {
+                        scene.state.url.as_ref().is_some_and(|url| bare(url).starts_with(bare(address)))
+                    }
+                    _ => past.changed || past.kind == Kind::Wait || is_shown(intent, &[], scene),
+                };
                 since = &since[at + usize::from(!serves_both)..];
             } else if is_shown(intent, since, scene) {
                 is_evident = true;
@@ -120,16 +125,20 @@ fn was_meant(target: &Target, seen: &Seen, scene: &Scene) -> bool {
         // "Sort" only opens the menu in which "by size" is.
         true if target.deed.is_some() && target.places.iter().any(|place| seen.lies_in(place) < LIKE) => return false,
         true if target.deed.is_some() => 1.0,
-        true => lead.max(0.7),
+        true if lead >= LIKE => 0.95,
+        true => 0.7,
         false => lead.min(0.8),
     };
     fit.is_hit() && !is_misspelt && fit.likeness() >= least
 }
 
+fn bare(address: &str) -> &str {
+    address.split_once("://").map_or(address, |(_, rest)| rest).trim_start_matches("www.").trim_end_matches('/')
+}
+
 /// How well a target names a site, given by its name or address.
 pub fn is_site(target: &Target, site: &str) -> f64 {
-    let address =
-        site.split_once("://").map_or(site, |(_, rest)| rest).trim_start_matches("www.").trim_end_matches('/');
+    let address = bare(site);
     let host = address.split('/').next().unwrap_or_default();
     let forms = [site, address, host, host.rsplit('.').nth(1).unwrap_or_default()].map(Words::new);
     target.names.iter().flat_map(|name| forms.iter().map(|form| name.likeness(form))).fold(0.0, f64::max)
@@ -190,13 +199,17 @@ fn is_shown(intent: &Intent, since: &[Past], scene: &Scene) -> bool {
             target.rank.is_none()
                 && target.shape.is_none()
                 && target.names.iter().any(|name| name.likeness(&title) > 0.9)
+                || !since.is_empty()
+                    && best(target, since, scene).iter().any(|(seen, _)| seen.item.role == Role::Heading)
                 || holds(target, &|seen| seen.item.role == Role::Tab && seen.is_on() || seen.item.is(Flag::Expanded))
         }
         Act::Read => {
-            let says = |seen: &Seen| target.names.iter().any(|name| name.share_in(&seen.label) > 0.8);
+            let says =
+                |seen: &Seen| target.names.iter().any(|name| !name.is_vague() && name.share_in(&seen.label) > 0.8);
             let is_text = |seen: &&Seen| seen.item.in_content && !seen.offscreen && !seen.item.role.is_control();
-            holds(target, &|seen| seen.item.role != Role::Link && !explore::reveals(seen.item) || target.rank.is_some())
-                || scene.seen.iter().filter(is_text).any(says)
+            holds(target, &|seen| {
+                !seen.offscreen && (seen.item.role.holds_value() || !seen.is_operable()) || target.rank.is_some()
+            }) || scene.seen.iter().filter(is_text).any(says)
         }
         Act::Point(_) if for_all => {
             !since.is_empty() && best(target, since, scene).iter().all(|(seen, _)| was_tried(seen, since))
@@ -260,9 +273,9 @@ fn is_called_for(intent: &Intent, later: &[Intent], since: &[Past], scene: &Scen
         }
         Act::Affirm => {
             let asks = scene.state.items.iter().any(|item| item.text.contains('?') && !item.role.is_control());
-            asks && last.is_some()
-                && button(target, 0.75).is_some()
-                && button(&Target::named("cancel"), 1.0).or(button(&Target::named("no"), 1.0)).is_some()
+            let is_modal = scene.state.items.iter().any(|item| item.is(Flag::Covered));
+            let can_refuse = || ["cancel", "no"].iter().any(|name| button(&Target::named(name), 1.0).is_some());
+            asks && last.is_some() && button(target, 0.75).is_some() && (is_modal || can_refuse())
         }
         _ => true,
     }

@@ -27,10 +27,18 @@ pub fn apply(target: &Target, scene: &Scene, since: &[Past], fits: &mut [Fit]) {
         && (!is_described || peers.len() < 2 && !target.names.is_empty())
     {
         peers = match rank {
-            Rank::Least(_) | Rank::Most(_) => shaped,
+            Rank::Least(_) | Rank::Most(_) => shaped
+                .into_iter()
+                .filter(|&at| !seen[at].is_switch() || seen[at].item.role == Role::Radio || target.shape.is_some())
+                .collect(),
             Rank::All => shaped.into_iter().filter(|&at| seen[at].is_switch()).collect(),
             Rank::Nth(_) | Rank::Last => series(seen, &shaped),
         };
+    }
+    // "The latest from the library" is the latest of those.
+    let is_placed = |&at: &usize| target.places.iter().any(|place| seen[at].lies_in(place) > 0.75);
+    if peers.iter().any(is_placed) {
+        peers.retain(is_placed);
     }
     if peers.iter().any(|&at| seen[at].offscreen) {
         peers.sort_by_key(|&at| seen[at].item.node);

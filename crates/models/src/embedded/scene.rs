@@ -26,7 +26,11 @@ pub struct Seen<'a> {
 impl<'a> Seen<'a> {
     pub fn new(item: &'a Item, offscreen: bool) -> Self {
         let context = item.group.iter().chain(&item.row).map(String::as_str).collect::<Vec<_>>().join(" ");
-        Self { item, offscreen, label: Words::new(&item.text), context: Words::new(&context) }
+        // The count in "Inbox (3)" is no part of the name.
+        let counted = item.text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
+        let name =
+            counted.filter(|(_, count)| count.parse::<u32>().is_ok()).map_or(item.text.as_str(), |(name, _)| name);
+        Self { item, offscreen, label: Words::new(name), context: Words::new(&context) }
     }
 
     /// Whether a click on it may do something. With no tree, any text may be a control.
@@ -230,7 +234,9 @@ fn by_words(target: &Target, seen: &Seen) -> Fit {
         (*spelling == item.text).then_some(true).or(differs.then_some(false))
     });
     let is_excepted = target.except.iter().any(|except| except.likeness(&seen.label) >= SURE);
-    let contrary = is_excepted || name > 0.0 && is_contrary(target, seen, name);
+    // A column's header sorts, and is not one of the things in the column.
+    let is_header = item.role == Role::ColumnHeader && !target.said.mentions("sort order click press column header");
+    let contrary = is_excepted || is_header || name > 0.0 && is_contrary(target, seen, name);
     // A list shows its choices as whatever it likes, as long as they can be clicked.
     let fits =
         |shape: Shape| shape.fits(item) || shape == Shape::CHOICE && !item.role.is_control() && seen.is_operable();
@@ -240,9 +246,12 @@ fn by_words(target: &Target, seen: &Seen) -> Fit {
 
 fn is_contrary(target: &Target, seen: &Seen, name: f64) -> bool {
     let is_unlike = |deed: &Words| deed.is_deed() && !deed.mentions("make") && deed.share_in(&seen.label) < 0.5;
-    let is_other_deed = name < 0.8 && seen.label.is_deed() && target.deed.as_ref().is_some_and(is_unlike);
+    let is_other_deed =
+        name < 0.8 && !seen.is_switch() && seen.label.is_deed() && target.deed.as_ref().is_some_and(is_unlike);
     // A box labelled "Show hidden files" is also the way to hide them.
-    let both_ways = seen.is_switch() && seen.item.role != Role::Radio && seen.label.mentions("show enable");
+    let both_ways = seen.is_switch()
+        && seen.item.role != Role::Radio
+        && (seen.label.mentions("show enable") || seen.label.is_deed());
     !target.names.is_empty()
         && !both_ways
         && !seen.item.takes_text()

@@ -42,6 +42,8 @@ impl Word {
         let singular = text.strip_suffix('s').filter(|rest| rest.len() > 2);
         let known = [Some(text), singular].into_iter().flatten().filter_map(|word| KNOWN.get(word));
         let (senses, weight) = known.fold((0, 1.0_f64), |all, one| (all.0 | one.0, all.1.min(one.1)));
+        // A number singles a thing out more than a word does.
+        let weight = if text.len() > 2 && text.bytes().all(|c| c.is_ascii_digit()) { 2.0 } else { weight };
         Self { text: text.to_owned(), stem: stem(text), senses, weight }
     }
 
@@ -169,7 +171,9 @@ impl Words {
         let opposed = |a: &str, b: &str| OPPOSITES.contains(&(a, b)) || a.strip_prefix("un") == Some(b);
         let number = |word: &str| word.bytes().all(|c| c.is_ascii_digit());
         let clash = |a: &String| shown.iter().any(|b| opposed(a, b) || opposed(b, a) || number(a) && number(b));
-        let deed = |word: &Word| shown.contains(&word.text) && matches!(lexicon::verb(&word.text), Some(Verb::Do));
+        let deed = |word: &Word| {
+            shown.contains(&word.text) && (word.text == "new" || lexicon::verb(&word.text) == Some(Verb::Do))
+        };
         let shares_verb = self.words.first().is_some_and(|verb| !said.contains(&verb.text) && self.is_deed());
         said.iter().any(clash) || label.len() > 1 && label.words.first().is_some_and(deed) && !shares_verb
     }

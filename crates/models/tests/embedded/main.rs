@@ -2,6 +2,9 @@
 
 mod screen;
 
+use clicker_models::{Example, Weights};
+use clicker_screen::Kind;
+use proptest::{prelude::*, test_runner::RngSeed};
 use screen::Screen;
 
 /// Runs each goal afresh on the screen, and reports all that went otherwise than expected.
@@ -258,6 +261,8 @@ fn a_site_is_opened_in_the_browser() {
     let site = |name: &str| clicker_screen::Site { name: name.into(), url: Some(format!("https://{name}.org/")) };
     screen.state.sites = vec![site("openstreetmap"), site("wikipedia")];
     assert_eq!(screen.run(), "use_browser wikipedia, done");
+    screen.state.url = Some("https://example.org/".into());
+    assert_eq!(screen.run(), "none");
 }
 
 #[test]
@@ -265,4 +270,42 @@ fn the_lines_that_bear_on_a_question_come_with_their_row() {
     let mut screen = Screen::new("what is the delivery date?", "Order total | $40\nDelivery date | 3 May");
     assert_eq!(clicker_models::bearing_lines(&screen.state), ["Delivery date  3 May"]);
     assert_eq!(screen.run(), "done");
+}
+
+#[test]
+fn fitting_learns_what_the_labels_say_and_shows_it_on_goals_held_out() {
+    // These users want nothing explored.
+    let example = |n| Example {
+        state: Screen::new(&format!("open the quarterly thing {n}"), "tab:Home+selected | tab:Garden").state,
+        right: vec![(Kind::None, None)],
+    };
+    let examples: Vec<_> = (0..100).map(example).collect();
+    let fitted = screen::CLASSIFIER.fit(Weights::unfitted(), &examples);
+    let right = |answers: &[_]| examples.iter().zip(answers).filter(|(example, it)| example.is_answered_by(it)).count();
+    assert_eq!((right(&fitted.before), right(&fitted.held_out)), (0, 100));
+}
+
+#[test]
+fn the_shares_of_an_option_add_up_to_its_score_and_a_cold_decision_equals_a_warm_one() {
+    let state = Screen::new("get in touch", "link:Contact us | link:Careers").state;
+    let decision = screen::CLASSIFIER.choose(&state);
+    assert_eq!(screen::CLASSIFIER.choose(&state), decision);
+    let best = &decision.why.unwrap().options[0];
+    assert_eq!(best.label.as_deref(), Some("link 'Contact us'"));
+    assert!(best.shares.iter().any(|share| share.feature == "meaning" && share.share > 0.0));
+    assert!((best.shares.iter().map(|share| share.share).sum::<f64>() - best.score).abs() < 1e-9);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn any_goal_gives_a_distribution(
+        goal in "((click|type|set|find|save|search|the|to|in|by|with|and|then|it|on|all|3rd|named|starts with|File|[,.>\"']|\\PC{1,3}) ?){0,12}"
+    ) {
+        let state = Screen::new(&goal, MENUS).state;
+        let answers = screen::CLASSIFIER.choose(&state).probabilities;
+        prop_assert!((answers.kind.0.values().sum::<f64>() - 1.0).abs() < 1e-9);
+        clicker_models::field_text(&state);
+    }
 }

@@ -112,6 +112,9 @@ impl Screen {
                 }
             }
         }
+        if past.kind == Kind::UseBrowser {
+            self.state.url = past.text.clone();
+        }
         self.state.history.push(past);
         self.show();
     }
