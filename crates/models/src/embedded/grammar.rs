@@ -124,6 +124,7 @@ impl Phrase {
         let definite = article && tokens[0].is("the my that this");
         let tokens = &tokens[usize::from(article)..];
         let mut phrase = Self { link, listed, definite, tokens: tokens.to_vec(), ..Default::default() };
+        let is_date = tokens.iter().any(|token| token.is(lexicon::MONTHS)) && tokens.len() == 2;
         let mut rest = tokens;
         while let Some(token) = rest.first() {
             let in_label = token.bound || rest.get(1).is_some_and(|next| next.bound);
@@ -132,7 +133,8 @@ impl Phrase {
             let sort = rest.get(1).filter(|next| next.is("widget control element"));
             let sort = sort.and_then(|_| Shape::named(&token.lower).or((token.lower == "text").then_some(Shape::Line)));
             let mut taken = 1;
-            if let Some((rank, length)) = entry(rest, Rank::named).filter(|_| free && phrase.rank.is_none()) {
+            if let Some((rank, length)) = entry(rest, Rank::named).filter(|_| free && phrase.rank.is_none() && !is_date)
+            {
                 (phrase.rank, taken) = (Some(rank), length);
             } else if let Some((shape, length)) =
                 sort.map(|sort| (sort, 2)).or(entry(rest, Shape::named).filter(|_| free))

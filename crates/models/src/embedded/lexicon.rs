@@ -18,6 +18,7 @@ pub const IDLE: &str =
     "is are be was were and or please now below above here again shown displayed currently s me away";
 pub const NEGATIONS: &str = "don't dont do_not never without";
 pub const EXCEPTIONS: &str = "except but_not other_than";
+pub const MONTHS: &str = "january february march april may june july august september october november december";
 pub const NOTHING: &str = "nothing none";
 /// What follows one of these is a part of a label.
 pub const PATTERNS: &str =
@@ -77,6 +78,17 @@ pub const SYNONYMS: &[&str] = &[
     "show display view",
     "help support",
     "spam junk",
+    "january jan",
+    "february feb",
+    "march mar",
+    "april apr",
+    "june jun",
+    "july jul",
+    "august aug",
+    "september sep",
+    "october oct",
+    "november nov",
+    "december dec",
     "reset restore revert",
     "export download",
 ];

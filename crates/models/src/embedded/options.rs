@@ -66,6 +66,9 @@ impl Offer<'_> {
         match (intent.act, target.or(field)) {
             (Act::Key(kind), _) => self.moves.push(Move::plain(kind, Feature::Asked)),
             (Act::Commit, _) => self.moves.push(Move::plain(Kind::PressEnter, Feature::Commit)),
+            // A field that will do is better than looking for one with a nearer name.
+            _ if intent.target.is_none()
+                && self.moves.iter().any(|option| option.features.dot(&Vector::prior()) > 2.0) => {}
             (act, Some((target, fits))) if !act.is_implied() => {
                 self.leads(target, &fits);
                 let is_misquoted = target.quoted && target.spelling.is_some() && fits.iter().all(|fit| fit.name < 1.0);

@@ -152,6 +152,9 @@ fn best<'s>(target: &Target, since: &[Past], scene: &'s Scene) -> Vec<(&'s Seen<
     };
     let fits = scene.seen.iter().zip(scene.fits(target, since));
     let mut hits: Vec<_> = fits.filter(|(_, fit)| fit.is_hit() && fit.spelling != Some(false)).collect();
+    if hits.iter().any(|(seen, _)| !seen.item.is(Flag::Covered)) {
+        hits.retain(|(seen, _)| !seen.item.is(Flag::Covered));
+    }
     let top = hits.iter().map(merit).fold(0.0, f64::max);
     hits.retain(|hit| merit(hit) >= top);
     hits
@@ -199,8 +202,11 @@ fn is_shown(intent: &Intent, since: &[Past], scene: &Scene) -> bool {
             target.rank.is_none()
                 && target.shape.is_none()
                 && target.names.iter().any(|name| name.likeness(&title) > 0.9)
-                || !since.is_empty()
-                    && best(target, since, scene).iter().any(|(seen, _)| seen.item.role == Role::Heading)
+                || best(target, since, scene).iter().any(|(seen, fit)| {
+                    seen.item.role == Role::Heading
+                        && !seen.is_operable()
+                        && (fit.likeness() > 0.75 || !since.is_empty())
+                })
                 || holds(target, &|seen| seen.item.role == Role::Tab && seen.is_on() || seen.item.is(Flag::Expanded))
         }
         Act::Read => {
@@ -275,7 +281,7 @@ fn is_called_for(intent: &Intent, later: &[Intent], since: &[Past], scene: &Scen
             let asks = scene.state.items.iter().any(|item| item.text.contains('?') && !item.role.is_control());
             let is_modal = scene.state.items.iter().any(|item| item.is(Flag::Covered));
             let can_refuse = || ["cancel", "no"].iter().any(|name| button(&Target::named(name), 1.0).is_some());
-            asks && last.is_some() && button(target, 0.75).is_some() && (is_modal || can_refuse())
+            asks && last.is_some() && button(target, 0.65).is_some() && (is_modal || can_refuse())
         }
         _ => true,
     }

@@ -246,12 +246,13 @@ fn by_words(target: &Target, seen: &Seen) -> Fit {
 
 fn is_contrary(target: &Target, seen: &Seen, name: f64) -> bool {
     let is_unlike = |deed: &Words| deed.is_deed() && !deed.mentions("make") && deed.share_in(&seen.label) < 0.5;
-    let is_other_deed =
-        name < 0.8 && !seen.is_switch() && seen.label.is_deed() && target.deed.as_ref().is_some_and(is_unlike);
+    let is_other_deed = name < if seen.is_switch() { 0.5 } else { 0.8 }
+        && (seen.label.is_deed() || seen.is_pager())
+        && target.deed.as_ref().is_some_and(is_unlike);
     // A box labelled "Show hidden files" is also the way to hide them.
     let both_ways = seen.is_switch()
         && seen.item.role != Role::Radio
-        && (seen.label.mentions("show enable") || seen.label.is_deed());
+        && (seen.label.mentions("show enable") || seen.label.is_deed() && !is_other_deed);
     !target.names.is_empty()
         && !both_ways
         && !seen.item.takes_text()

@@ -72,6 +72,10 @@ impl Word {
 }
 
 fn stem(word: &str) -> String {
+    let digits = word.trim_end_matches(['s', 't', 'n', 'd', 'r', 'h']);
+    if let Ok(number) = digits.parse::<u32>() {
+        return number.to_string();
+    }
     let ends = ["ations", "ation", "ings", "ing", "ions", "ion", "ies", "ors", "or", "ed", "es", "s", "e", "y"];
     let cut = ends.iter().find_map(|end| word.strip_suffix(end).filter(|rest| rest.len() >= 3));
     let cut = cut.unwrap_or(word);

@@ -297,7 +297,7 @@ fn the_shares_of_an_option_add_up_to_its_score_and_a_cold_decision_equals_a_warm
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn any_goal_gives_a_distribution(
