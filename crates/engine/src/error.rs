@@ -17,6 +17,8 @@ pub enum Error {
     EmptyGoal,
     #[error("{}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
+    #[error("{}: {source}", path.display())]
+    Picture { path: PathBuf, source: clicker_vision::Error },
     #[error("{} is damaged: {reason}", path.display())]
     Damaged { path: PathBuf, reason: String },
     #[error("{} has format {found}, from a newer Clicker; this one reads up to {known}. Upgrade to open it", path.display())]

@@ -171,7 +171,7 @@ impl RunFolder {
     /// A saved step perceived again by today's rules, with no desktop and no OCR.
     pub fn perception(&self, step: u32, inputs: &Inputs) -> Result<Perception> {
         let observation =
-            Observation { frame: Arc::new(picture::open(&self.before(step))?), scene: inputs.scene.clone() };
+            Observation { frame: Arc::new(read_picture(&self.before(step))?), scene: inputs.scene.clone() };
         Ok(Perception::new(observation, inputs.reading.clone(), &inputs.context.goal))
     }
 }
@@ -196,6 +196,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     write(path, format!("{}\n", serde_json::to_string_pretty(value).map_err(|error| damaged(path, error))?).as_bytes())
+}
+
+pub fn read_picture(path: &Path) -> Result<RgbImage> {
+    picture::open(path).map_err(|source| Error::Picture { path: path.to_owned(), source })
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {

@@ -26,8 +26,14 @@ fn writer_settings(writer: &Provider) -> [(&'static str, String); 3] {
 fn in_terminal(stage: &Stage, goal: &str, settings: Vec<(&str, String)>, typed: &str) -> Value {
     let mut command = stage.desk.command("script");
     command.args(["--quiet", "--command", r#""$PROGRAM" "$GOAL" --act --json > run.json"#, "/dev/null"]);
-    let mut child =
-        command.env("PROGRAM", bin("clicker")).env("GOAL", goal).envs(settings).stdin(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .env("PROGRAM", bin("clicker"))
+        .env("GOAL", goal)
+        .envs(settings)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     let mut keyboard = child.stdin.take().unwrap();
     keyboard.write_all(typed.as_bytes()).unwrap();
     child.wait().unwrap();

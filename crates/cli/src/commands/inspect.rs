@@ -60,7 +60,7 @@ fn look(engine: &Engine, args: &Args, common: &Common) -> Result<Perception> {
     let loader = engine.clone();
     std::thread::spawn(move || loader.ocr().map(drop));
     if let Some(path) = &args.image {
-        return Ok(engine.look_at_image(picture::open(path)?, window_of_file(path, None), None, goal)?);
+        return Ok(engine.look_at_image(store::read_picture(path)?, window_of_file(path, None), None, goal)?);
     }
     let desktop = connect(&common.address()?)?;
     clicker_engine::longshot::end_series(&engine.settings.home);

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clicker_engine::Error;
 use clicker_engine::review::{Fact, Replayed, WhatIf};
 use clicker_engine::run::{Calls, Outcome, Step, StepTiming, Summary};
 use serde_json::json;
@@ -44,7 +45,7 @@ pub fn run(args: Args, common: &Common) -> Result {
     for &number in &numbers {
         match engine.replay(&run, number, &what_if) {
             Ok(replayed) => replays.push(replayed),
-            Err(error @ clicker_engine::Error::Damaged { .. }) if numbers.len() > 1 => {
+            Err(error @ (Error::Damaged { .. } | Error::Picture { .. } | Error::File { .. })) if numbers.len() > 1 => {
                 say(format_args!("step {number}: {error}"))
             }
             Err(error) => return Err(error.into()),

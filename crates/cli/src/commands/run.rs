@@ -8,10 +8,9 @@ use clicker_desktop::connect;
 use clicker_engine::decide::{Context, split_vote};
 use clicker_engine::marker::Status;
 use clicker_engine::run::{self, Control, Event, Operator, Options, Outcome, Step, Subject, Summary};
-use clicker_engine::store::RunFolder;
+use clicker_engine::store::{self, RunFolder};
 use clicker_engine::text::shorten;
 use clicker_screen::{Distribution, Item, Probabilities};
-use clicker_vision::picture;
 use serde_json::{Value, json};
 
 use crate::exit::{Exit, Result};
@@ -77,7 +76,7 @@ pub fn run(args: Args, common: &Common) -> Result {
     let subject = match (&acting, &args.image) {
         (Some(Acting { hands, .. }), _) => Subject::Act { hands, window: hands.desktop.target(title)? },
         (None, Some(path)) => Subject::Picture {
-            image: picture::open(path)?,
+            image: store::read_picture(path)?,
             window: window_of_file(path, args.app.as_deref()),
             url: args.url,
         },

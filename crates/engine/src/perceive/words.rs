@@ -88,7 +88,7 @@ fn account_for(item: &mut Item, text: &str, bounds: Rect, agrees: bool) -> Optio
     if !agrees && is_symbol && (is_target(item) || is_snug) {
         return Some(format!("the icon of {}", item.label()));
     }
-    if !agrees && !(is_snug && is_target(item)) {
+    if !(agrees || (is_snug && is_target(item))) {
         return None;
     }
     item.source = Source::Both;

@@ -27,7 +27,7 @@ impl Engine {
         }
         let last = run.last_frame().map(|path| -> Result<_> {
             let observation =
-                Observation { frame: clicker_vision::picture::open(&path)?.into(), scene: Default::default() };
+                Observation { frame: crate::store::read_picture(&path)?.into(), scene: Default::default() };
             Ok(self.guard().screener(observation).image()?.fit(LONG_EDGE).png_base64())
         });
         let last = last.transpose()?;

@@ -35,7 +35,7 @@ impl Run<'_> {
             step.timing_ms.act = ms;
             // Saved at once, so that a run that is killed while it settles still shows what it did.
             self.update(|saved| *saved = step.clone()).and(match result {
-                Err(Error::Desktop(error @ (Covered { .. } | WindowGone { .. }))) => {
+                Err(Error::Desktop(error @ (Covered { .. } | WindowGone))) => {
                     step.problem = Some(error.to_string());
                     Ok(())
                 }
@@ -81,7 +81,7 @@ impl Run<'_> {
             }
         }
         let performed = act::perform(hands, &self.seen, state, &aimed);
-        step.acted = !matches!(performed, Err(Error::Desktop(Covered { .. } | WindowGone { .. })));
+        step.acted = !matches!(performed, Err(Error::Desktop(Covered { .. } | WindowGone)));
         step.problem = performed?;
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use clicker_screen::{Flag, Item, Past, Role};
+use clicker_screen::{Flag, Item, Past, Rect, Role};
 
 use super::{Stalls, Step};
 use crate::Perception;
@@ -19,7 +19,7 @@ pub struct Signature {
     page: String,
     /// Each with its height on the screen, so that scrolling changes them all.
     lines: HashSet<(String, i32)>,
-    /// The focus, and the state and value of each input control.
+    /// The focus, and each control's place, state and value. Not its text, which may be a clock.
     controls: BTreeSet<String>,
 }
 
@@ -29,7 +29,10 @@ impl Signature {
         let state = |item: &Item| {
             let flags = [Flag::Focused, Flag::Checked, Flag::Selected, Flag::Expanded].map(|flag| item.is(flag));
             let value = item.value.as_ref().filter(|_| item.role.holds_value());
-            (value.is_some() || flags.contains(&true)).then(|| format!("{:?} {flags:?} {value:?}", item.bounds))
+            let is_usable = item.in_content && item.role.is_control() && !item.is(Flag::Disabled);
+            let (role, Rect { x, y, .. }) = (item.role, item.bounds);
+            (is_usable || value.is_some() || flags.contains(&true))
+                .then(|| format!("{role} {x} {y} {flags:?} {value:?}"))
         };
         // A browser's tabs change their names by themselves, and `page` already says which is in front.
         let lines = perception.items.iter().filter(|item| item.in_content || item.role != Role::Tab);

@@ -50,9 +50,9 @@ impl Run<'_> {
             });
             match looked {
                 // It closed between being found and being read, so look for what it left behind.
-                Err(Error::Desktop(WindowGone { .. }))
+                Err(Error::Desktop(WindowGone))
                     if Instant::now() < deadline && hands.desktop.follow(&window, known).is_ok() => {}
-                Err(Error::Desktop(WindowGone { .. })) => return Ok(false),
+                Err(Error::Desktop(WindowGone)) => return Ok(false),
                 Err(error) => return Err(error),
                 Ok(()) if Instant::now() > deadline || !began_loading(&before, &self.seen) => return Ok(true),
                 Ok(()) => {}
