@@ -4,7 +4,7 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use clicker_desktop::Input;
-use clicker_screen::{Site, Window};
+use clicker_screen::{Flag, Role, Site, Window};
 use url::{Host, Url};
 
 use crate::hands::Hands;
@@ -19,6 +19,7 @@ pub const WRITERS_SITE: &str = "another site";
 /// Program names, in the order that they are tried when no browser is open.
 const BROWSERS: [&str; 8] =
     ["chromium", "google-chrome", "firefox", "firefox-esr", "brave-browser", "microsoft-edge", "vivaldi", "safari"];
+const FOCUS_LIMIT: Duration = Duration::from_secs(5);
 const START_LIMIT: Duration = Duration::from_secs(30);
 
 pub(crate) fn is_browser(app: &str) -> bool {
@@ -86,20 +87,34 @@ impl Hands {
         let Some(window) = self.find_browser(preferred)? else { return self.start_browser(preferred, url) };
         self.send(&window, &Input::Activate)?;
         if let Some(url) = url {
-            // A new tab's own page may take the keyboard as it loads, so where it can be, that page is never opened.
-            let (to_address_bar, go) = match tab {
-                Tab::Current => ("mod+l", "enter"),
-                Tab::New if cfg!(target_os = "macos") => ("mod+t", "enter"),
-                Tab::New => ("mod+l", "alt+enter"),
-            };
-            self.press(&window, to_address_bar)?;
-            self.settle(&window, None)?;
+            self.focus_address_bar(&window)?;
             self.send(&window, &Input::Type(url.to_string()))?;
             // Or Enter would accept whatever the address bar has added from its history.
             self.press(&window, "delete")?;
-            self.press(&window, go)?;
+            // Not a new tab first: its page takes the keyboard as it loads.
+            let in_new_tab = if cfg!(target_os = "macos") { "mod+enter" } else { "alt+enter" };
+            self.press(&window, if tab == Tab::New { in_new_tab } else { "enter" })?;
         }
         Ok(window)
+    }
+
+    /// A page can keep the shortcut for itself, and would then be typed into.
+    fn focus_address_bar(&self, window: &Window) -> Result<()> {
+        self.press(window, "mod+l")?;
+        let deadline = Instant::now() + FOCUS_LIMIT;
+        loop {
+            self.settle(window, None)?;
+            let tree = self.desktop.tree(&self.desktop.capture(window)?);
+            let in_page = |at| tree.ancestors(at).any(|up| tree.nodes[up].role == Role::Document);
+            let is_bar =
+                |at: usize| tree.nodes[at].is(Flag::Focused) && tree.nodes[at].is(Flag::Editable) && !in_page(at);
+            if tree.url.is_none() || (0..tree.nodes.len()).any(is_bar) {
+                return Ok(());
+            }
+            if Instant::now() > deadline {
+                return Err(Error::NoAddressBar);
+            }
+        }
     }
 
     fn find_browser(&self, preferred: Option<&str>) -> Result<Option<Window>> {

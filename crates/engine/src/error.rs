@@ -45,6 +45,8 @@ pub enum Error {
     Pages(u32),
     #[error("the window changed size during the long shot. Take it again once the window rests")]
     Resized,
+    #[error("the browser's address bar did not take the keyboard. Click it, or leave this page")]
+    NoAddressBar,
     #[error("no browser could be started ({0}). Open one, or name its program in CLICKER_BROWSER")]
     NoBrowser(String),
 }
