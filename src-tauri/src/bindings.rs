@@ -51,6 +51,7 @@ pub fn builder() -> Builder<tauri::Wry> {
             views::runs::step_picture,
             views::runs::what_if,
             views::tour::open_practice,
+            views::settings::doctor,
             views::settings::fetch_model,
             views::settings::save_key,
             views::settings::save_settings,

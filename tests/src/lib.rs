@@ -21,10 +21,12 @@ pub fn repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the tests lie in the repository").join(path)
 }
 
-/// A program of this workspace, built with the same profile as the running test.
+/// A program of this workspace, built with the same profile as the running test, or installed in the folder that
+/// `CLICKER_TEST_PROGRAMS` names.
 pub fn bin(name: &str) -> PathBuf {
     let test = std::env::current_exe().expect("the test has a path");
-    let program = test.ancestors().nth(2).expect("tests run from the target folder").join(name);
+    let built = test.ancestors().nth(2).expect("tests run from the target folder");
+    let program = std::env::var_os("CLICKER_TEST_PROGRAMS").map_or(built.into(), PathBuf::from).join(name);
     assert!(program.exists(), "{} is missing: build it before the tests", program.display());
     program
 }

@@ -45,6 +45,11 @@ pub trait Desktop: Send + Sync {
     /// The tree of what was captured, with boxes in its pixels. Problems are in [`Tree::notes`].
     fn tree(&self, capture: &Capture) -> Tree;
 
+    /// Why apps may have no tree here, with the fix.
+    fn tree_trouble(&self) -> Option<String> {
+        None
+    }
+
     /// What a field holds now. Nothing for a password field.
     fn value(&self, node: &Handle) -> Result<Option<String>>;
 

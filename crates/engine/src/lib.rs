@@ -1,8 +1,10 @@
 //! Perceive, enrich, decide, act, hand off. Nothing here knows of Tauri or a terminal.
 
 mod bands;
+pub mod bench;
 pub mod browser;
 pub mod decide;
+pub mod doctor;
 mod engine;
 pub mod enrich;
 mod error;

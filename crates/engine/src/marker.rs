@@ -2,6 +2,7 @@
 //! it in lines of JSON.
 
 use std::io::{self, BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
@@ -65,6 +66,12 @@ pub enum FromMarker {
     Control(Control),
 }
 
+/// The app, beside this program or else on the PATH.
+pub fn program() -> Option<PathBuf> {
+    let beside = std::env::current_exe().ok().and_then(|own| which::which(own.with_file_name("clicker-inspect")).ok());
+    beside.or_else(|| which::which("clicker-inspect").ok())
+}
+
 pub struct Marker {
     child: Mutex<Child>,
     ready: Mutex<Option<Receiver<Option<String>>>>,
@@ -72,9 +79,7 @@ pub struct Marker {
 
 impl Marker {
     pub fn start(kill: KillSwitch, control: impl Fn(Control) + Send + 'static) -> io::Result<Self> {
-        let name = format!("clicker-inspect{}", std::env::consts::EXE_SUFFIX);
-        let beside = std::env::current_exe()?.with_file_name(&name);
-        let mut command = Command::new(if beside.exists() { beside } else { name.into() });
+        let mut command = Command::new(program().ok_or(io::ErrorKind::NotFound)?);
         let mut child =
             command.arg("--marker").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let lines = child.stdout.take().map(BufReader::new).into_iter().flat_map(BufRead::lines);

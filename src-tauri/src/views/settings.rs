@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use clicker_desktop::Address;
+use clicker_engine::doctor::Check;
 use clicker_engine::fixture;
 use clicker_engine::settings::{
     self, Consent, Layer, Overrides, ProviderRole, ProviderStatus, Settings, SettingsFile, Shortcuts,
@@ -177,4 +179,10 @@ pub async fn fetch_model(app: AppHandle, name: String) -> Result<()> {
         files.try_for_each(|file| engine.hub().fetch(file).map(drop)).map_err(|error| Problem::new(Code::Model, error))
     })
     .await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn doctor(app: AppHandle) -> Result<Vec<Check>> {
+    work(app, |session| Ok(session.engine()?.doctor(&Address::current()))).await
 }

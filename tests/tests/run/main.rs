@@ -3,6 +3,7 @@
 
 mod actions;
 mod bad_input;
+mod doctor;
 mod people;
 mod review;
 mod stalls;

@@ -1,5 +1,7 @@
 //! One module for each command.
 
+mod bench;
+mod doctor;
 mod fit;
 mod fixture;
 mod inspect;
@@ -46,6 +48,10 @@ pub enum Command {
     Mcp(mcp::Args),
     /// Start a program on a private desktop, where a run never fights you for the mouse
     Sandbox(sandbox::Args),
+    /// Check all that a run needs, with a fix for each failure
+    Doctor,
+    /// Time each stage on the front window or on an image
+    Bench(bench::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -66,6 +72,8 @@ impl Command {
             Self::Longshot(args) => longshot::run(args, common),
             Self::Mcp(args) => mcp::run(args, common),
             Self::Sandbox(args) => sandbox::run(args, common),
+            Self::Doctor => doctor::run(common),
+            Self::Bench(args) => bench::run(args, common),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Cli::command(), "clicker", &mut script);

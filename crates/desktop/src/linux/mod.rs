@@ -85,6 +85,10 @@ impl Desktop for Session {
         self.accessibility.tree(self.bus(), self.stack(), capture, self.address.tree_limit)
     }
 
+    fn tree_trouble(&self) -> Option<String> {
+        atspi::trouble(self.bus(), &self.address).map(str::to_owned)
+    }
+
     fn value(&self, node: &Handle) -> Result<Option<String>> {
         atspi::value(self.bus(), node)
     }

@@ -5,6 +5,7 @@ import { Badge, Button } from "../../components/controls";
 import { Empty } from "../../components/feedback";
 import { sentence } from "../../format";
 import { dismiss } from "../../shell/store";
+import { Doctor } from "./Doctor";
 import { Card, Check, Choice, Row, Text, where } from "./fields";
 import { Privacy } from "./Privacy";
 import { Classifier, Writer } from "./Providers";
@@ -48,6 +49,7 @@ export function Settings() {
         <Acting file={file} />
         <Shortcuts file={file} />
         <Sites file={file} />
+        <Doctor />
         <Storage />
         <Sources now={now} />
       </div>

@@ -1,5 +1,6 @@
 import { Settings2 } from "lucide-react";
 import type { View } from "../../shell/view";
+import { examineAtFirstLaunch } from "./Doctor";
 import { Sign } from "./Privacy";
 import { Settings } from "./Settings";
 import { reload } from "./store";
@@ -10,5 +11,8 @@ export const settings: View = {
   icon: Settings2,
   Page: Settings,
   Status: Sign,
-  start: reload,
+  start() {
+    reload();
+    examineAtFirstLaunch();
+  },
 };

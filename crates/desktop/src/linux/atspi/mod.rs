@@ -4,7 +4,6 @@ mod bus;
 mod frames;
 mod read;
 mod search;
-
 mod walk;
 mod words;
 
@@ -24,6 +23,8 @@ use crate::stack::Stack;
 use crate::{Address, Error, Result};
 
 const NO_BUS: &str = "there is no accessibility bus, so only OCR is used. Install at-spi2-core and log in again";
+const SWITCHED_OFF: &str = "accessibility is off, so browsers and Qt apps have no tree. Run `gsettings set \
+    org.gnome.desktop.interface toolkit-accessibility true`, then start them again";
 
 #[derive(Default)]
 pub struct Accessibility {
@@ -40,9 +41,8 @@ impl Accessibility {
         let alive = |bus: &Bus| bus.one::<String>(daemon("GetId", &())).is_some();
         let open = |at: String| Bus::open(Builder::address(at.as_str()), deadline);
         let ask_session = || {
-            let session = address.session_bus.as_deref().map_or_else(Builder::session, Builder::address);
-            let launcher = Object::new("org.a11y.Bus", "/org/a11y/bus")?;
-            Bus::open(session, deadline)?.one(launcher.call("org.a11y.Bus", "GetAddress", &()))
+            let (session, launcher) = launcher(address, deadline)?;
+            session.one(launcher.call("org.a11y.Bus", "GetAddress", &()))
         };
         // Apps take the display's word before the session's.
         let bus = (connection.take().map(|known| Bus::new(known, deadline)).filter(alive))
@@ -61,6 +61,20 @@ impl Accessibility {
         };
         read().unwrap_or_else(|note| Tree { notes: vec![note], ..Tree::default() })
     }
+}
+
+/// The session bus, and the service on it that starts the accessibility bus and holds its settings.
+fn launcher(address: &Address, deadline: Instant) -> Option<(Bus, Object)> {
+    let session = address.session_bus.as_deref().map_or_else(Builder::session, Builder::address);
+    Some((Bus::open(session, deadline)?, Object::new("org.a11y.Bus", "/org/a11y/bus")?))
+}
+
+pub fn trouble(bus: Option<Bus>, address: &Address) -> Option<&'static str> {
+    let is_enabled = || {
+        let (session, launcher) = launcher(address, Instant::now() + address.tree_limit)?;
+        session.property::<bool>(launcher.get("org.a11y.Status", "IsEnabled"))
+    };
+    if bus.is_none() { Some(NO_BUS) } else { (is_enabled() != Some(true)).then_some(SWITCHED_OFF) }
 }
 
 fn daemon(method: &str, arguments: &(impl serde::Serialize + zbus::zvariant::DynamicType)) -> Call {

@@ -1,0 +1,49 @@
+/** Whether this machine has all that a run needs: the checks of `clicker doctor`. */
+import { Stethoscope } from "lucide-react";
+import { create } from "zustand";
+import { type Check, commands, type Health } from "../../backend";
+import { Badge, Button } from "../../components/controls";
+import { sentence } from "../../format";
+import { attempt, notify } from "../../shell/store";
+import { Card, Row } from "./fields";
+
+const useChecks = create<{ checks?: Check[]; busy: boolean }>(() => ({ busy: false }));
+
+async function examine() {
+  useChecks.setState({ busy: true });
+  const checks = await attempt("Checking this machine", commands.doctor);
+  useChecks.setState({ checks, busy: false });
+  return checks ?? [];
+}
+
+const EXAMINED = "examined";
+
+/** At each launch until one has found nothing that keeps a run from working. */
+export async function examineAtFirstLaunch() {
+  if (localStorage.getItem(EXAMINED)) return;
+  const checks = await examine();
+  const failures = checks.filter(({ health }) => health === "failure");
+  for (const { name, says } of failures) notify({ tone: "warn", title: `${name}:`, message: says });
+  if (checks.length && !failures.length) localStorage.setItem(EXAMINED, "yes");
+}
+
+const TONES = { ok: "good", warning: "warn", failure: "danger" } as const satisfies Record<Health, string>;
+
+export function Doctor() {
+  const { checks, busy } = useChecks();
+  return (
+    <Card title="This machine" about="The display, permissions and models that a run needs.">
+      {checks?.map(({ name, health, says }) => (
+        <Row key={name + says} label={name}>
+          <span className="grow muted selectable">{health === "ok" ? says : sentence(says)}</span>
+          <Badge tone={TONES[health]}>{health}</Badge>
+        </Row>
+      ))}
+      <Row label={checks ? "" : "Not checked yet"}>
+        <Button icon={Stethoscope} disabled={busy} onClick={examine}>
+          {checks ? "Check again" : "Check now"}
+        </Button>
+      </Row>
+    </Card>
+  );
+}
