@@ -11,6 +11,8 @@ pub fn fold(text: &str) -> String {
         '‐'..='―' | '−' => '-',
         '‘' | '’' => '\'',
         '“' | '”' => '"',
+        // A slashed or dotted zero.
+        'θ' | 'Θ' | '∅' => '0',
         '…' => letter,
         _ if letter.is_ascii() => letter,
         _ => std::iter::once(letter).nfkc().next().unwrap_or(letter),

@@ -145,6 +145,11 @@ fn line(strip: &Strip, spans: &[Span]) -> Option<Line> {
         spans.iter().map(|span| Word { text: span.text.clone(), bounds: strip.place(&span.columns) }).collect();
     let bounds = words.iter().map(|word| word.bounds).reduce(Rect::union)?;
     let text = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
-    let least = if text.chars().count() <= 2 { SHORT_GUESS } else { GUESS };
+    let least = match text.chars().count() {
+        ..=2 => SHORT_GUESS,
+        3..12 => GUESS,
+        // No icon is this long. It is text that is in no dictionary, such as a key, and stays as a doubtful line.
+        _ => 0.0,
+    };
     (confidence >= least).then_some(Line { text, bounds, confidence, words })
 }

@@ -21,10 +21,6 @@ const MARGIN: u32 = 12;
 const WIDEST: f32 = 32_000.0;
 /// Starting the program costs as much as reading about this many lines.
 const LEAST_BATCH: usize = 12;
-// Tesseract's page segmentation modes.
-const LINE: &str = "7";
-const SPARSE_TEXT: &str = "11";
-const RAW_LINE: &str = "13";
 
 /// `languages` is a list such as `th` or `deu+eng`; the default is English.
 pub fn tesseract(languages: Option<&str>) -> Result<Arc<dyn Ocr>> {
@@ -60,30 +56,22 @@ impl Engine for Tesseract {
 
     fn recognise(&self, strips: &[&Strip]) -> Result<Vec<Vec<Span>>> {
         let batch = strips.len().div_ceil(rayon::current_num_threads()).max(LEAST_BATCH);
-        let batches: Result<Vec<_>> = strips.par_chunks(batch).map(|strips| self.read_batch(strips, LINE)).collect();
-        let mut read = batches?.concat();
-        // Tesseract takes a long run of random characters for noise, unless it is told not to look for words.
-        let is_long = |strip: &Strip| strip.bounds.width > 6 * strip.bounds.height;
-        let unread: Vec<_> = (0..strips.len()).filter(|&at| read[at].is_empty() && is_long(strips[at])).collect();
-        if !unread.is_empty() {
-            let again = self.read_batch(&unread.iter().map(|&at| strips[at]).collect::<Vec<_>>(), RAW_LINE)?;
-            unread.into_iter().zip(again).for_each(|(at, spans)| read[at] = spans);
-        }
-        Ok(read)
+        let batches: Result<Vec<_>> = strips.par_chunks(batch).map(|strips| self.read_batch(strips)).collect();
+        Ok(batches?.concat())
     }
 
     fn detect(&self, frame: &RgbImage, _: &[Rect]) -> Result<Vec<Rect>> {
         if frame.width().max(frame.height()) as f32 > WIDEST {
             return Ok(Vec::new());
         }
-        let words = self.read_pages([imageops::grayscale(frame)].into_iter(), SPARSE_TEXT)?;
+        let words = self.read_pages([imageops::grayscale(frame)].into_iter(), "11")?;
         let lines = words.chunk_by(|a, b| a.line == b.line);
         Ok(lines.filter_map(|line| line.iter().map(|word| word.bounds).reduce(Rect::union)).collect())
     }
 }
 
 impl Tesseract {
-    fn read_batch(&self, strips: &[&Strip], layout: &str) -> Result<Vec<Vec<Span>>> {
+    fn read_batch(&self, strips: &[&Strip]) -> Result<Vec<Vec<Span>>> {
         let scale = |strip: &Strip| {
             (INK_HEIGHT / strip.bounds.height as f32).min(3.5).min(WIDEST / (strip.bounds.width + 2) as f32)
         };
@@ -95,7 +83,7 @@ impl Tesseract {
             page
         });
         let mut read = vec![Vec::new(); strips.len()];
-        for Row { page, bounds, confidence, text, .. } in self.read_pages(pages, layout)? {
+        for Row { page, bounds, confidence, text, .. } in self.read_pages(pages, "7")? {
             let Some(strip) = strips.get(page) else { continue };
             let column = |x: i32| ((x - MARGIN as i32) as f32 / scale(strip)).round() as i32 - 1;
             read[page].push(Span { text, columns: column(bounds.x)..column(bounds.right()), confidence });
@@ -103,6 +91,7 @@ impl Tesseract {
         Ok(read)
     }
 
+    /// `layout` is one of Tesseract's page segmentation modes.
     fn read_pages(&self, pages: impl Iterator<Item = GrayImage>, layout: &str) -> Result<Vec<Row>> {
         let failed = |error: &dyn std::error::Error| Error::Tesseract(error.to_string());
         let mut folder = tempfile::Builder::new();
