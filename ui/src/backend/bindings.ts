@@ -77,6 +77,7 @@ export const commands = {
 	whatIf: (folder: string, step: number, change: WhatIf) => __TAURI_INVOKE<Replayed>("what_if", { folder, step, change }),
 	/**  A fresh page in place of any that is open. Returns its window once the page is drawn. */
 	openPractice: () => __TAURI_INVOKE<Window>("open_practice"),
+	doctor: () => __TAURI_INVOKE<Check[]>("doctor"),
 	fetchModel: (name: string) => __TAURI_INVOKE<null>("fetch_model", { name }),
 	/**  With no key, removes the one that was saved. */
 	saveKey: (baseUrl: string, key: string | null) => __TAURI_INVOKE<Snapshot>("save_key", { baseUrl, key }),
@@ -175,6 +176,13 @@ export type Changes = {
 	altered: ([Item, Item])[],
 	/**  How many others only changed place. */
 	moved: number,
+};
+
+export type Check = {
+	name: string,
+	health: Health,
+	/**  What was found and, unless all is well, what to do about it. */
+	says: string,
 };
 
 export type Checked = {
@@ -432,6 +440,12 @@ export type Handoff = {
 	question: string | null,
 	reply: string | null,
 };
+
+export type Health = "ok" | 
+/**  A run works, but less well. */
+"warning" | 
+/**  A run does not work. */
+"failure";
 
 /**  A call that is about to act. It is already saved as `step` of the run in `folder`, with its capture. */
 export type HeldCall = {
