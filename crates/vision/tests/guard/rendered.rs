@@ -95,10 +95,10 @@ fn ppocr_catches_98_of_100_rendered_secrets_and_cannot_read_them_once_masked() {
 }
 
 #[test]
-fn tesseract_catches_at_least_half_of_the_rendered_secrets() {
+fn tesseract_catches_most_rendered_secrets() {
     let per_page = if std::env::var_os("GUARD_SEED").is_some() { PER_PAGE } else { 1 };
     let [drawn, caught, ..] = measure(tesseract(None).unwrap(), per_page);
-    assert!(caught * 100 >= drawn * 50, "{caught} of {drawn}");
+    assert!(caught * 100 >= drawn * 85, "{caught} of {drawn}");
 }
 
 #[test]
