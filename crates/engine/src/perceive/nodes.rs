@@ -19,6 +19,10 @@ pub fn drafts(scene: &Scene) -> Drafts {
     for (at, node) in tree.nodes.iter().enumerate() {
         let mut item = item_of(at, node);
         item.in_content = !is_browser || tree.ancestors(at).any(|up| tree.nodes[up].role == Role::Document);
+        // A list often listens for the clicks on all its entries.
+        let list = tree.ancestors(at).next().map(|up| &tree.nodes[up]).filter(|_| node.role == Role::ListItem);
+        item.flags
+            .extend(list.filter(|list| list.role == Role::List && list.is(Flag::Pressable)).map(|_| Flag::Pressable));
         view.place(at, &mut item);
         let is_thing = !is_container(node) && (is_target(&item) || !item.text.is_empty());
         drafts.push(item);
