@@ -155,9 +155,9 @@ fn promise(act: Act, target: &Target, seen: &Seen, since: &[Past], is_numbered: 
 fn relatedness(target: &Target, seen: &Seen, scene: &Scene) -> f64 {
     let label = seen.label.text.to_lowercase();
     let usual = MENUS.iter().any(|&(menu, holds)| menu == label && target.said.mentions(holds));
-    let in_row = target.places.iter().any(|place| !place.words.is_empty() && seen.lies_in(place) > 0.75);
+    let in_row = target.places.iter().any(|place| seen.lies_in(place) > 0.75 && !scene.has_reached(place));
     let by_name = if seen.label.is_empty() { 0.0 } else { scene.meaning(&target.said, &seen.label) };
     // Below this, nearness is noise, and reading order is the better guide.
     let by_name = if by_name < 0.45 { 0.0 } else { by_name };
-    if in_row { 1.0 } else { by_name.max(0.7 * f64::from(usual)) }
+    if in_row { 1.0 } else { by_name.max(0.9 * f64::from(usual)) }
 }

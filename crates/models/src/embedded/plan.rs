@@ -4,7 +4,7 @@ use clicker_screen::{Kind, State};
 
 use super::grammar::{self, Clause, Joint, Phrase, Token, join};
 use super::intent::{Act, Entry, Intent, Pattern, Target};
-use super::lexicon::{COMMITS, EXCEPTIONS, NAMING, NOTHING, PATTERNS, Shape, Verb, has};
+use super::lexicon::{COMMITS, EXCEPTIONS, NAMING, NOTHING, PATTERNS, Rank, Shape, Verb, has};
 use super::words::Words;
 use super::{keypad, values};
 
@@ -140,7 +140,7 @@ impl Plan<'_> {
             phrases.splice(..phrases.len().min(1), meant);
         }
         self.topic = if setting.is_empty() { phrases.clone() } else { setting.clone() };
-        self.topic.retain(|phrase| !phrase.core.is_empty());
+        self.topic.retain(|phrase| !phrase.core.is_empty() && Rank::named(&phrase.name()).is_none());
         let mut objects: Vec<Object> = Vec::new();
         for mut phrase in phrases {
             let exception =

@@ -279,9 +279,14 @@ fn is_called_for(intent: &Intent, later: &[Intent], since: &[Past], scene: &Scen
         }
         Act::Affirm => {
             let asks = scene.state.items.iter().any(|item| item.text.contains('?') && !item.role.is_control());
-            let is_modal = scene.state.items.iter().any(|item| item.is(Flag::Covered));
+            // A prompt leaves little else to press.
+            let usable = scene
+                .state
+                .items
+                .iter()
+                .filter(|item| item.in_content && item.role.is_control() && !item.is(Flag::Covered));
             let can_refuse = || ["cancel", "no"].iter().any(|name| button(&Target::named(name), 1.0).is_some());
-            asks && last.is_some() && button(target, 0.65).is_some() && (is_modal || can_refuse())
+            asks && last.is_some() && button(target, 0.65).is_some() && (usable.count() <= 4 || can_refuse())
         }
         _ => true,
     }

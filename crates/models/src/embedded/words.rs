@@ -179,7 +179,12 @@ impl Words {
             shown.contains(&word.text) && (word.text == "new" || lexicon::verb(&word.text) == Some(Verb::Do))
         };
         let shares_verb = self.words.first().is_some_and(|verb| !said.contains(&verb.text) && self.is_deed());
-        said.iter().any(clash) || label.len() > 1 && label.words.first().is_some_and(deed) && !shares_verb
+        // "Save As" and "Delete all" do more than the verb alone asks.
+        let goes_further =
+            |word: &String| word == "as" && label.len() == 2 || word == "all" && label.mentions(lexicon::GRAVE);
+        said.iter().any(clash)
+            || shown.iter().any(goes_further)
+            || label.len() > 1 && label.words.first().is_some_and(deed) && !shares_verb
     }
 }
 
