@@ -109,8 +109,11 @@ fn a_four_frame_shot_does_not_hold_the_gate_between_its_steps() {
 fn scrolling_is_input_so_the_kill_switch_stops_it_and_capturing_is_not() {
     let desk = Desk::new();
     let (window, hands) = (editor(&desk, 400), hands(&desk));
-    let shot =
-        hands.long_shot(&window, 4, None, |frame| (frame == 2).then(|| hands.kill.trip(Stop::Button)).unwrap_or(()));
+    let shot = hands.long_shot(&window, 4, None, |frame| {
+        if frame == 2 {
+            hands.kill.trip(Stop::Button);
+        }
+    });
     assert!(matches!(shot, Err(Error::Desktop(clicker_desktop::Error::Stopped(Stop::Button)))));
     assert!(editor_positions(&desk).is_empty());
     assert!(hands.long_shot(&window, 1, None, |_| {}).is_ok());
