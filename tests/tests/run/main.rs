@@ -4,6 +4,7 @@
 mod actions;
 mod bad_input;
 mod doctor;
+mod faults;
 mod people;
 mod review;
 mod stalls;

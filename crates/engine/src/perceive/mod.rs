@@ -24,6 +24,7 @@ pub use self::look::observe;
 use crate::enrich;
 
 const MAX_OFFSCREEN: usize = 120;
+const BLANK: &str = "the capture is all one colour. The window may not have been drawn yet, or may forbid capturing";
 
 /// Something that a sensor found and that is not an item of its own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -68,6 +69,9 @@ impl Perception {
 
         let mut notes: Vec<_> = reading.fallback.iter().chain(&scene.tree.notes).cloned().collect();
         notes.extend(drafts.cap_offscreen(MAX_OFFSCREEN, Rect::of(observation.frame.dimensions()), goal));
+        if visibility::is_one_colour(&observation.frame, Rect::of(observation.frame.dimensions())) {
+            notes.push(BLANK.into());
+        }
         let (mut items, mut offscreen, dropped) = Drafts::finish(drafts);
         enrich::enrich(&mut items, &mut offscreen, scene);
         Self { observation, reading, items, offscreen, dropped, notes, timing: Timing::default() }

@@ -140,7 +140,7 @@ fn a_control_with_no_pixels_is_off_screen_and_120_at_most_are_listed() {
     }
     let seen = screen.on(RgbImage::from_pixel(600, 400, Rgb([255; 3])), "");
     assert_eq!((seen.items.len(), seen.offscreen.len(), seen.offscreen[0].text.as_str()), (0, 120, "Transparent"));
-    assert!(seen.notes[0].starts_with("11 more"));
+    assert!(seen.notes[0].starts_with("11 more") && seen.notes[1].contains("all one colour"));
 }
 
 #[test]

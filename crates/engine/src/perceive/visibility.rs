@@ -116,7 +116,7 @@ pub fn hide_blank(drafts: &mut Drafts, frame: &RgbImage) {
     }
 }
 
-fn is_one_colour(frame: &RgbImage, area: Rect<Pixels>) -> bool {
+pub fn is_one_colour(frame: &RgbImage, area: Rect<Pixels>) -> bool {
     let Some(area) = area.intersection(Rect::of(frame.dimensions())) else { return true };
     let view = frame.view(area.x as u32, area.y as u32, area.width as u32, area.height as u32);
     let first = view.get_pixel(0, 0);
