@@ -130,7 +130,9 @@ impl Series {
         let (then, last) = (&self.record, &*self.last_frame);
         let is_still = |a, b| measure(a, b, then.area) == Motion::Still;
         let (scene, was) = (&now.scene, &then.window);
-        (scene.window.id, &scene.window.title, &scene.url) == (was.id, &was.title, &then.url)
+        (scene.window.id, &scene.window.title) == (was.id, &was.title)
+            // A tree that was cut short may not have reached the address.
+            && scene.url.as_ref().zip(then.url.as_ref()).is_none_or(|(now, then)| now == then)
             && is_still(last, &now.frame)
             && is_still(&now.frame, last)
     }
