@@ -158,11 +158,16 @@ impl Ui {
     /// The action, not yet performed.
     #[track_caller]
     fn move_to_pixel(&self, (x, y): (i32, i32)) -> Value {
-        let script = "const image = document.querySelector('.picture img');
-            if (!image?.naturalWidth) return null;
-            const box = image.getBoundingClientRect(), scale = box.width / image.naturalWidth;
-            return [box.x + arguments[0] * scale, box.y + arguments[1] * scale].map(Math.round);";
-        let at = eventually("the picture", || Some(self.script(script, json!([x, y]))).filter(Value::is_array));
+        // A picture follows its pane's size only once a frame has been drawn.
+        let script = "const [x, y, done] = arguments;
+            requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => {
+                const image = document.querySelector('.picture img');
+                if (!image?.naturalWidth) return done(null);
+                const box = image.getBoundingClientRect(), scale = box.width / image.naturalWidth;
+                done([box.x + x * scale, box.y + y * scale].map(Math.round));
+            })));";
+        let measure = || self.post("/execute/async", json!({"script": script, "args": [x, y]}));
+        let at = eventually("the picture", || measure().ok().filter(Value::is_array));
         json!({"type": "pointerMove", "x": at[0], "y": at[1]})
     }
 

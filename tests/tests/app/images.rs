@@ -54,9 +54,15 @@ fn each_file_gets_its_own_verdict_a_secret_is_never_shown_and_a_fifth_is_refused
     let seen = desk.run("tesseract", &[shot.to_str().unwrap(), "-"]);
     assert!(seen.contains("Blocked") && !seen.contains("ghp"), "{seen}");
 
+    let smudged =
+        ["-pointsize", "13", "-annotate", "+30+140", "Smudged receipt total 48.17 qzx vrbl", "-blur", "0x2.1"];
+    desk.run("convert", &[&["fifth.png", "-font", "DejaVu-Sans"], &smudged[..], &["fifth.png"]].concat());
     copy_files(&desk, &files[4..]);
     ui.press(&[Ui::CONTROL, 'v']);
     ui.wait_for(CARDS, "fifth.png Passed");
+    ui.wait_for(LINES, "doubtful");
+    ui.click(&named("Snapshot"));
+    ui.wait_for(&region("The snapshot"), "");
 }
 
 #[test]

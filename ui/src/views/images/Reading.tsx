@@ -1,5 +1,5 @@
 /** A screened image: its pixels with boxes, the snapshot of a closer look, and what was found in it. */
-import { SquareDashed } from "lucide-react";
+import { Bot, SquareDashed } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { FindResult, ImageLook, ImageReport, PictureRef, Rect, TextLine } from "../../backend";
 import { CopyButton } from "../../components/Code";
@@ -24,13 +24,14 @@ export function Reading({ image, look, whole }: { image: OpenImage; look: ImageL
   const blocked = report.status === "blocked";
   const closer = looksCloser(image.request);
   const [drawing, setDrawing] = useState(false);
+  const [peeking, peek] = useState(false);
   const [pointed, point] = useState<{ report: ImageReport; selected?: Boxed; hovered?: Boxed }>();
   // What was pointed at in an earlier report is not in this one.
   const { selected, hovered } = pointed?.report === report ? pointed : { selected: undefined, hovered: undefined };
   const onSelect = (selected?: Boxed) => point({ report, selected, hovered });
   const onHover = (hovered?: Boxed) => point({ report, selected, hovered });
   const pointing = { selected, hovered, onSelect, onHover };
-  useKeys({ d: () => setDrawing(!blocked && !drawing) });
+  useKeys({ d: () => setDrawing(!blocked && !drawing), s: () => peek(!peeking) });
 
   const things: Boxed[] = blocked ? report.findings : report.lines;
   const marks = useMemo(() => marksOf(report, closer), [report, closer]);
@@ -64,6 +65,17 @@ export function Reading({ image, look, whole }: { image: OpenImage; look: ImageL
         <span className="clip grow">
           <strong>{image.name}</strong> <span className="muted">{dimensions(whole.size)}</span>
         </span>
+        {snapshot && !closer && (
+          <Button
+            variant="quiet"
+            icon={Bot}
+            title="Show what a model would get (S)"
+            pressed={peeking}
+            onClick={() => peek(!peeking)}
+          >
+            Snapshot
+          </Button>
+        )}
         {!blocked && (
           <Button
             variant="quiet"
@@ -76,7 +88,7 @@ export function Reading({ image, look, whole }: { image: OpenImage; look: ImageL
           </Button>
         )}
       </Picture>
-      {closer && snapshot && (
+      {(closer || peeking) && snapshot && (
         <div className="image-snapshot column">
           <Picture picture={snapshot} label="The snapshot">
             <span className="clip">
