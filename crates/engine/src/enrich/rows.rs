@@ -30,7 +30,7 @@ pub fn rows(items: &[Item], tree: &Tree) -> Vec<Vec<usize>> {
             let (members, is_table_row) = (&members[&container], tree.nodes[container].role == Role::Row);
             let fits = is_table_row || (members.len() <= MAX_ROW && !members.iter().any(is_twin));
             // A cluster of buttons says nothing about which row it is; the text beside it does.
-            let tells = members.iter().any(|other| is_other(other) && items[*other].role != Role::Button);
+            let tells = members.iter().any(|other| is_other(other) && !is_button(&items[*other]));
             (fits && tells).then(|| members.clone())
         });
         let mut row = by_tree.unwrap_or_else(|| if is_placed(item) { by_eye(items, at, &bands) } else { Vec::new() });
@@ -45,6 +45,10 @@ pub fn rows(items: &[Item], tree: &Tree) -> Vec<Vec<usize>> {
     items.iter().enumerate().map(row_of).collect()
 }
 
+fn is_button(item: &Item) -> bool {
+    item.role == Role::Button || item.role == Role::Image && item.is(Flag::Pressable)
+}
+
 /// The items level with this one or, where its twins stand side by side as on cards, those above it.
 fn by_eye(items: &[Item], at: usize, bands: &Bands) -> Vec<usize> {
     let item = &items[at];
@@ -57,7 +61,10 @@ fn by_eye(items: &[Item], at: usize, bands: &Bands) -> Vec<usize> {
     let is_beside = |other: Rect| other.is_level_with(item.bounds) && other.height <= 5 * item.bounds.height;
     let level: Vec<_> = within(item.bounds).filter(|&other| is_beside(items[other].bounds)).collect();
     let twins = level.iter().filter(|&&other| items[other].text == item.text).count();
-    if !item.role.is_control() || (twins == 1 && level.len() > 1) {
+    // A strip of buttons that repeats down the page belongs to the text above it.
+    let is_strip = level.iter().all(|&other| is_button(&items[other]))
+        && items.iter().filter(|other| other.text == item.text).nth(1).is_some();
+    if !is_strip && (!item.role.is_control() || (twins == 1 && level.len() > 1)) {
         return level;
     }
     // Its card reaches as far left as the twin before it, and holds what is level with it there.
@@ -69,8 +76,13 @@ fn by_eye(items: &[Item], at: usize, bands: &Bands) -> Vec<usize> {
     let own: Vec<_> =
         level.iter().copied().filter(|&other| (edge..item.bounds.x).contains(&items[other].bounds.x)).collect();
     let left = own.iter().map(|&other| items[other].bounds.x).min().unwrap_or(item.bounds.x);
+    let right = level
+        .iter()
+        .filter(|_| twins == 1)
+        .map(|&other| items[other].bounds.right())
+        .fold(item.bounds.right(), i32::max);
     let reach = 6 * item.bounds.height;
-    let column = Rect::from_edges(left, item.bounds.y.saturating_sub(reach), item.bounds.right(), item.bounds.y);
+    let column = Rect::from_edges(left, item.bounds.y.saturating_sub(reach), right, item.bounds.y);
     let above: Vec<_> = within(column).filter(|&other| items[other].bounds.intersection(column).is_some()).collect();
     let card = above.rsplit(|&other| items[other].text == item.text).next().unwrap_or_default();
     if card.is_empty() && own.is_empty() { level } else { [card, &own].concat() }

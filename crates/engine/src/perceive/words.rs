@@ -77,7 +77,7 @@ fn host(drafts: &Drafts, near: &[usize], spelled: &[String], word: &Word) -> Opt
 
 /// Gives the text to the item that it lies on and says why, unless it is a thing of its own.
 fn account_for(item: &mut Item, text: &str, bounds: Rect, agrees: bool) -> Option<String> {
-    let is_pictured = !item.text.is_empty() || item.role == Role::Image;
+    let is_pictured = !item.text.is_empty() || matches!(item.role, Role::Image | Role::Group);
     let is_symbol = squash(text).is_empty() || (text.chars().count() <= 2 && !agrees && is_pictured);
     let is_snug = item.bounds.height <= 4 * bounds.height;
     let is_page_of_text =

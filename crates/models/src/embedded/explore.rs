@@ -13,7 +13,9 @@ use super::words::Words;
 pub fn reveals(item: &Item) -> bool {
     let is_twisty =
         || item.is(Flag::Pressable) && item.text.split(' ').take(3).any(|word| has(TWISTIES, &word.to_lowercase()));
-    let opens = item.is(Flag::Expandable) || item.is(Flag::HasPopup) || is_twisty();
+    // A home-made dropdown is known only by what its author called it.
+    let is_picker = || item.role == Role::Group && ["select", "dropdown"].iter().any(|word| item.text.contains(word));
+    let opens = item.is(Flag::Expandable) || item.is(Flag::HasPopup) || is_twisty() || is_picker();
     !item.takes_text() && (opens || matches!(item.role, Role::Tab | Role::Menu | Role::Dropdown))
 }
 

@@ -213,7 +213,15 @@ impl Plan<'_> {
         let searches = clause.verb == Some(Verb::Search);
         let others: &[&str] = if searches || pick.is_some() { &["search", "go", "submit"] } else { &COMMITS };
         others.iter().for_each(|name| commit.name(name));
+        if has("reply respond forward compose", &clause.said) {
+            commit.name("send");
+            commit.name(&format!("send {}", clause.said));
+        }
         commit.said = Words::new(&format!("{} {}", commit.said.text, others.join(" ")));
+        // "Save" would not ask for the name that "save as" comes with.
+        if begin.names.first().is_some_and(|name| name.text.ends_with(" as")) {
+            begin.names.truncate(1);
+        }
         if clause.said == "send" {
             begin.name("compose");
             begin.said = Words::new(&format!("{} compose", begin.said.text));
