@@ -23,6 +23,7 @@ pub fn builder() -> Builder<tauri::Wry> {
             views::fixtures::check_fixture,
             views::fixtures::choose_fixture_folder,
             views::fixtures::delete_fixture,
+            views::fixtures::fit_fixtures,
             views::fixtures::fixture_from_capture,
             views::fixtures::fixture_from_step,
             views::fixtures::label_fixture,

@@ -10,8 +10,8 @@ use clicker_tests::{bin, repo};
 use serde_json::Value;
 
 /// Raise these as the classifier gets better. docs/fixtures.md states them.
-const TOP_1_FLOOR: f64 = 0.55;
-const TOP_3_FLOOR: f64 = 0.75;
+const TOP_1_FLOOR: f64 = 0.75;
+const TOP_3_FLOOR: f64 = 0.83;
 
 fn test(folder: &Path, flags: &[&str]) -> (Score, Vec<Checked>) {
     let home = tempfile::tempdir().unwrap();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clicker_engine::fixture::{self, Checked, Fixture, Labels, OcrUse, Score};
+use clicker_engine::fixture::{self, Checked, Fitting, Fixture, Labels, OcrUse, Score};
 use clicker_engine::store::RunFolder;
 use clicker_models::Cancel;
 use clicker_screen::{Item, Kind, Past};
@@ -54,9 +54,12 @@ pub async fn list_fixtures(app: AppHandle, folder: Option<PathBuf>) -> Result<Fi
 
 #[tauri::command]
 #[specta::specta]
-pub async fn choose_fixture_folder(app: AppHandle) -> Result<PathBuf> {
-    work(app, |session| {
-        let chosen = session.app.dialog().file().set_title("Choose a folder of fixtures").blocking_pick_folder();
+pub async fn choose_fixture_folder(app: AppHandle, folder: Option<PathBuf>) -> Result<PathBuf> {
+    work(app, move |session| {
+        let folder = or_default(session, folder)?;
+        let dialog = session.app.dialog().file().set_title("Choose a folder of fixtures");
+        let chosen =
+            dialog.set_directory(folder.ancestors().find(|up| up.is_dir()).unwrap_or(&folder)).blocking_pick_folder();
         chosen.and_then(|path| path.into_path().ok()).ok_or_else(|| Problem::new(Code::Cancelled, "none was chosen"))
     })
     .await
@@ -147,4 +150,10 @@ pub async fn check_fixture(app: AppHandle, path: PathBuf, ocr: OcrUse, ask_remot
 #[specta::specta]
 pub fn score_fixtures(checked: Vec<Checked>) -> Score {
     Score::of(&checked)
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn fit_fixtures(app: AppHandle, folder: PathBuf) -> Result<Fitting> {
+    work(app, move |session| Ok(session.engine()?.fit(&folder)?)).await
 }

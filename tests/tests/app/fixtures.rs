@@ -81,6 +81,10 @@ fn a_folder_is_tested_and_a_damaged_fixture_hides_no_other() {
     ui.wait_for(&region("Thresholds"), "40% default");
     assert!(!ui.texts("//*[@class='reliability']//*[local-name()='rect']").is_empty());
 
+    ui.click(&named("Fit"));
+    let fitted = ui.wait_for("//main//*[@role='status']", &format!("cross-validated over {whole} decisions"));
+    assert_eq!(fitted.contains("are in use"), fixture::weights_file(&desk.home()).exists(), "{fitted}");
+
     ui.click(ROWS);
     ui.wait_for("//main", "a-cut.json is damaged");
     ui.click(&named("Delete"));

@@ -36,8 +36,9 @@ export const commands = {
 	watchDesktop: (name: string) => __TAURI_INVOKE<PictureRef>("watch_desktop", { name }),
 	/**  None for a remote classifier that was not to be asked. */
 	checkFixture: (path: string, ocr: OcrUse, askRemote: boolean) => __TAURI_INVOKE<Checked | null>("check_fixture", { path, ocr, askRemote }),
-	chooseFixtureFolder: () => __TAURI_INVOKE<string>("choose_fixture_folder"),
+	chooseFixtureFolder: (folder: string | null) => __TAURI_INVOKE<string>("choose_fixture_folder", { folder }),
 	deleteFixture: (path: string) => __TAURI_INVOKE<null>("delete_fixture", { path }),
+	fitFixtures: (folder: string) => __TAURI_INVOKE<Fitting>("fit_fixtures", { folder }),
 	/**  `id` is that of the inspection's picture. */
 	fixtureFromCapture: (folder: string | null, id: number, goal: string) => __TAURI_INVOKE<string>("fixture_from_capture", { folder, id, goal }),
 	/**  Labelled with what the step did, which after an overrule is the person's pick. */
@@ -390,6 +391,17 @@ export type Finding = {
 	rule: string,
 	/**  Empty for a secret with no pixels, as in a title or an off-screen field. */
 	box: Rect,
+};
+
+export type Fitting = {
+	/**  With the weights that the fitting started from. */
+	before: Score,
+	/**  Cross-validated: each fixture is judged by weights that were fitted without its goal. */
+	after: Score,
+	/**  Where the new weights are. None if they were worse, and the old ones stay. */
+	saved: string | null,
+	/**  Why each fixture that could not be read was left out. */
+	broken: string[],
 };
 
 export type FixtureEntry = {
