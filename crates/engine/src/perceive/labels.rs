@@ -57,6 +57,8 @@ fn distance(control: &Item, text: &Item) -> Option<i32> {
     let gap = match (c.is_level_with(t), shares_columns) {
         (true, true) if control.is(Flag::Multiline) => return None,
         (true, true) => 0,
+        // The last row of a table does not name the field below it.
+        (false, _) if text.role == Role::Cell && control.text.is_empty() => return None,
         (true, false) if t.x < c.x => (c.x - t.right()) / 8 + before,
         (true, false) => (t.x - c.right()) + after,
         (false, true) if (-4..=t.height).contains(&(c.y - t.bottom())) && !is_tick(control) => c.y - t.bottom() + 30,

@@ -225,7 +225,7 @@ fn phrases(tokens: &[Token]) -> Vec<Phrase> {
     while at < tokens.len() {
         let (token, rest) = (&tokens[at], &tokens[at..]);
         let comma = token.is(", and & > -> →") && link != "about";
-        let free = !token.literal && !(token.bound && rest.get(1).is_some_and(|next| next.bound));
+        let free = !(token.literal || token.bound && rest.get(1).is_some_and(|next| next.bound));
         let pattern = listed(rest, lexicon::PATTERNS);
         let preposition =
             pattern.or(listed(rest, PREPOSITIONS)).or(listed(rest, EXCEPTIONS)).filter(|_| at + 1 < tokens.len());
