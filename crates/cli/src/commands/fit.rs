@@ -35,7 +35,7 @@ pub fn run(args: Args, common: &Common) -> Result {
         [name.to_owned(), format!("{:.1}%", 100.0 * score.top_1), format!("{:.3}", score.calibration_error)]
     };
     let rows = [("before", &fitting.before), ("after, cross-validated", &fitting.after)].map(row);
-    print(terminal::table(["weights", "accuracy", "calibration error"], rows.into_iter()).trim_fmt());
+    print(terminal::table(["weights", "accuracy", "calibration error"], rows).trim_fmt());
     let decisions = fitting.after.decisions;
     match &fitting.saved {
         Some(file) => print(format_args!("Fitted to {decisions} decisions, and saved in {}", file.display())),
