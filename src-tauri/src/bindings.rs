@@ -46,6 +46,7 @@ pub fn builder() -> Builder<tauri::Wry> {
             views::runs::compare_steps,
             views::runs::delete_run,
             views::runs::export_run,
+            views::runs::inspect_step,
             views::runs::list_runs,
             views::runs::open_run,
             views::runs::open_step,

@@ -67,7 +67,7 @@ fn draw(area: Option<Rect<Desk>>) {
     thread_local!(static FRAME: gtk::Window = {
         let frame = gtk::Window::builder().type_(gtk::WindowType::Popup).title("Clicker outline").app_paintable(true).build();
         frame.connect_draw(|_, pen| {
-            pen.set_source_rgb(0.416, 0.345, 0.961);
+            pen.set_source_rgb(106.0 / 255.0, 88.0 / 255.0, 245.0 / 255.0);
             pen.paint().ok();
             gtk::glib::Propagation::Stop
         });

@@ -41,8 +41,9 @@ impl Status {
     }
 
     fn describe(&mut self, step: &Step) {
-        let row = step.item.iter().filter_map(|item| item.row.first()).map(|row| format!(" · {row}"));
-        self.action = [step.action()].into_iter().chain(row).collect();
+        // The first fact is what tells an item from its namesakes.
+        let fact = step.item.iter().filter_map(|item| item.facts.first()).map(|fact| format!(" · {fact}"));
+        self.action = [step.action()].into_iter().chain(fact).collect();
         (self.step, self.confidence) = (step.number, (!step.overruled).then_some(step.confidence));
     }
 }

@@ -12,6 +12,7 @@ use tauri::{AppHandle, Manager};
 use tauri_plugin_dialog::{DialogExt, FilePath};
 use tauri_specta::Event;
 
+use super::inspect::{Inspection, present};
 use crate::pictures::{PictureRef, Pictures};
 use crate::problem::{Code, Problem, Result};
 use crate::session::work;
@@ -115,6 +116,20 @@ pub async fn open_step(app: AppHandle, folder: PathBuf, number: u32) -> Result<O
     .await
 }
 
+/// The step's screen for Inspect, which can say why something is no item.
+#[tauri::command]
+#[specta::specta]
+pub async fn inspect_step(app: AppHandle, folder: PathBuf, step: u32) -> Result<Inspection> {
+    work(app, move |session| {
+        let run = RunFolder::open(&folder)?;
+        let mut seen = run.perception(step, &run.inputs(step)?)?;
+        // Its window may be long gone, and its id another's.
+        seen.observation.scene.placement = None;
+        Ok(present(session, seen))
+    })
+    .await
+}
+
 #[tauri::command]
 #[specta::specta]
 pub async fn what_if(app: AppHandle, folder: PathBuf, step: u32, change: WhatIf) -> Result<Replayed> {
@@ -159,11 +174,13 @@ pub struct Exporting {
 #[specta::specta]
 pub async fn export_run(app: AppHandle, folder: PathBuf) -> Result<PathBuf> {
     work(app, move |session| {
-        let name = format!("{}.html", folder.file_name().unwrap_or_default().to_string_lossy());
+        let run = RunFolder::open(&folder)?;
+        // Not the folder's name, which has the goal's words unmasked.
+        let name = format!("clicker-run-{}.html", run.about.started.strftime("%Y%m%d-%H%M%S"));
         let dialog = session.app.dialog().file().set_title("Export the report").set_file_name(name);
         let out = chosen(dialog.add_filter("HTML", &["html"]).blocking_save_file())?;
         let progress = |done, total| drop(Exporting { done, total }.emit(&session.app));
-        store::write(&out, session.engine()?.report(&RunFolder::open(&folder)?, progress)?.as_bytes())?;
+        store::write(&out, session.engine()?.report(&run, progress)?.as_bytes())?;
         Ok(out)
     })
     .await

@@ -2,7 +2,7 @@
 
 use clicker_engine::review;
 use clicker_engine::store::RunFolder;
-use clicker_screen::{Item, Point};
+use clicker_screen::{Frame, Item, Point, Rect};
 use clicker_tests::mcp::Client;
 use clicker_tests::webdriver::{Ui, named, region};
 use clicker_tests::{Desk, Site, eventually};
@@ -72,6 +72,13 @@ fn a_run_is_stepped_overruled_held_at_breakpoints_and_asked_what_if() {
     ui.click(&named("Reset"));
     click_item(&ui, &button_in_row(&overruled, 1, "Folk trio"));
     ui.wait_for(&region("item, side by side"), "not offered");
+
+    ui.click(&named("Save as fixture"));
+    ui.wait_for("//main[@aria-label='Fixtures']", "folk trio");
+    ui.show("Run");
+    ui.click("//button[starts-with(@aria-label, 'Inspect this screen')]");
+    ui.wait_for("//main[@aria-label='Inspect']", "Jazz night");
+    ui.show("Run");
 
     // Each breakpoint holds a run that would otherwise go through, and nothing is sent while it does.
     site.clear();
@@ -145,14 +152,25 @@ fn the_tour_steps_through_the_practice_page_and_the_shortcuts_steer_without_leav
     let first = eventually("the outline", outline);
     desk.run("xdotool", &["key", "ctrl+shift+F8"]);
     ui.wait_for(&outcome, "This is your pick");
-    eventually("the outline to move", || outline().filter(|&now| now != first));
+    let (left, top) = eventually("the outline to move", || outline().filter(|&now| now != first));
+    let window_at = |x, y| {
+        desk.move_pointer(x, y);
+        desk.run("xdotool", &["getmouselocation"]).split_whitespace().last().map(str::to_owned)
+    };
+    assert_eq!(window_at(left + 1, top + 1), window_at(left - 9, top - 9), "a click passes through the outline");
     assert_eq!(focused_title(&desk), "Practice page");
 
     // The outline is no part of the window's capture.
     let run = newest_run(&desk);
-    let now = desk.desktop.capture(&desk.window("Practice page")).unwrap().frame;
-    assert!(now.pixels().all(|pixel| pixel.0 != [106, 88, 245]));
-    assert!(desk.desktop.capture_screen().unwrap().pixels().any(|pixel| pixel.0 == [106, 88, 245]));
+    let has_outline = |frame: Frame| frame.pixels().any(|pixel| pixel.0 == [106, 88, 245]);
+    let page = desk.window("Practice page");
+    let Rect { x, y, width, height, .. } = page.bounds;
+    eventually("the outline to be drawn", || {
+        let screen = desk.desktop.capture_screen().unwrap();
+        let over_page = image::imageops::crop_imm(&*screen, x as u32, y as u32, width as u32, height as u32);
+        has_outline(over_page.to_image().into()).then_some(())
+    });
+    assert!(!has_outline(desk.desktop.capture(&page).unwrap().frame));
 
     ui.click(&named("Undo"));
     ui.wait_for(&outcome, "in the row of “Lemon cake”. To overrule");

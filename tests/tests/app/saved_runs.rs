@@ -49,13 +49,20 @@ fn a_killed_run_opens_with_its_text_as_text_and_damage_hides_nothing() {
     ui.wait_for(&region("Runs"), "run.json is damaged");
     open(&ui, "A long run");
     ui.wait_for(&region("The screen before step 1000"), "");
-    ui.click(&named("Items"));
-    ui.wait_for("//*[@role='option'][@aria-setsize=2000]", "Cell 1");
-    for (list, offset) in [("Steps", "scrollLeft"), ("Items", "scrollTop")] {
-        let (frame_ms, most_rows) = scroll_through(&ui, list, offset);
-        println!("{list}: median and 95th percentile frame {frame_ms} ms, {most_rows} rows at most");
+    // The payload is plain text, which the web view scrolls with no help. It is the yardstick for the lists.
+    for (tab, scroller, offset) in [
+        ("Payload", "pre.code", "scrollTop"),
+        ("Items", "[role=listbox][aria-label=Items]", "scrollTop"),
+        ("Decision", "[role=listbox][aria-label=Steps]", "scrollLeft"),
+    ] {
+        ui.click(&named(tab));
+        ui.wait_for(&format!("//*[@role='tabpanel'][@aria-label={tab:?}]"), "");
+        let (frame_ms, most_rows) = scroll_through(&ui, scroller, offset);
+        println!("{scroller}: median and 95th percentile frame {frame_ms} ms, {most_rows} rows at most");
         assert!(most_rows < 80, "only the rows in view exist");
     }
+    ui.click(&named("Items"));
+    ui.wait_for("//*[@role='option'][@aria-setsize=2000]", "Cell 1");
     ui.click(&named("Show"));
     ui.wait_for("//main", "step.json is damaged");
 
@@ -83,6 +90,7 @@ fn long_run(desk: &Desk, real: &RunFolder) -> std::path::PathBuf {
         ..Item::default()
     };
     inputs.state.items = (0..2000).map(cell).collect();
+    inputs.payload = inputs.state.items.iter().take(300).map(Item::option_text).collect();
     run.save_inputs(1, &clicker_vision::picture::open(&real.before(1)).unwrap(), &inputs).unwrap();
     for number in 1..=1000 {
         let capture = run.before(number);
@@ -99,9 +107,8 @@ fn long_run(desk: &Desk, real: &RunFolder) -> std::path::PathBuf {
 }
 
 /// Scrolls a list by 60 pixels a frame.
-fn scroll_through(ui: &Ui, list: &str, offset: &str) -> (String, u64) {
-    let script =
-        "const [label, offset] = arguments, list = document.querySelector(`[role=listbox][aria-label=${label}]`);
+fn scroll_through(ui: &Ui, scroller: &str, offset: &str) -> (String, u64) {
+    let script = "const [scroller, offset] = arguments, list = document.querySelector(scroller);
         const times = [];
         let rows = 0;
         window.scrolled = null;
@@ -110,10 +117,10 @@ fn scroll_through(ui: &Ui, list: &str, offset: &str) -> (String, u64) {
             times.push(now);
             list[offset] += 60;
             rows = Math.max(rows, list.querySelectorAll('[role=option]').length);
-            if (times.length <= 100) return requestAnimationFrame(frame);
+            if (times.length <= 60) return requestAnimationFrame(frame);
             const gaps = times.slice(1).map((time, at) => Math.round(time - times[at])).sort((a, b) => a - b);
-            window.scrolled = [`${gaps[50]} and ${gaps[95]}`, rows];
+            window.scrolled = [`${gaps[30]} and ${gaps[57]}`, rows];
         });";
-    ui.script(script, json!([list, offset]));
+    ui.script(script, json!([scroller, offset]));
     eventually("the scrolling", || serde_json::from_value(ui.script("return window.scrolled", json!([]))).ok())
 }

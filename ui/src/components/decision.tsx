@@ -30,6 +30,9 @@ export function actionName({ kind, item, text, call }: Pick<Step, "kind" | "item
   return kind.startsWith("type") && !text ? `Type into “${target}”` : `${verb} “${target}”`;
 }
 
+/** The start of an item's row, if it takes that to tell the item from its namesakes. */
+export const rowOf = (item?: Item | null) => (item?.facts[0]?.startsWith("in the row of") ? item.row[0] : undefined);
+
 /** Below this, heat would not be seen. */
 const FAINTEST = 0.01;
 

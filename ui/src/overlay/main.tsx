@@ -1,6 +1,6 @@
 /** The small window that stays on top: the countdown before a capture, and the stop marker during a run. */
 import "../design/base.css";
-import { ArrowUpLeft, ChevronsUpDown, Pause, Play, Square, StepForward } from "lucide-react";
+import { ArrowUpLeft, ChevronsUpDown, Pause, Play, Square } from "lucide-react";
 import { createRoot } from "react-dom/client";
 import { commands, events, type Overlay, type Status } from "../backend";
 import { Button } from "../components/controls";
@@ -29,7 +29,7 @@ function Marker({ step, action, confidence, paused }: Status) {
       </span>
       <div className="grow">
         <div className="row overlay-title">
-          <span className="clip">
+          <span className="clip" title={action}>
             {sentence(action.replace(/^\w+/, (kind) => words(kind.replace("_item", "")))) || "Starting…"}
           </span>
           {confidence !== null && <span className="muted fixed">{percent(confidence)}</span>}
@@ -47,11 +47,11 @@ function Marker({ step, action, confidence, paused }: Status) {
             onClick={() => commands.control({ control: "aim_next" })}
           />
           <Button
-            variant="quiet"
-            icon={StepForward}
-            title="Step"
+            title="Take this action, and hold before the next"
             onClick={() => commands.control({ control: "step" })}
-          />
+          >
+            Step
+          </Button>
         </>
       )}
       <Button

@@ -25,9 +25,8 @@ impl Engine {
                 Err(_) => None,
             });
         }
-        let last = run.last_frame().map(|path| -> Result<_> {
-            let observation =
-                Observation { frame: crate::store::read_picture(&path)?.into(), scene: Default::default() };
+        let last = run.last_frame().and_then(|path| crate::store::read_picture(&path).ok()).map(|frame| -> Result<_> {
+            let observation = Observation { frame: frame.into(), scene: Default::default() };
             Ok(self.guard().screener(observation).image()?.fit(LONG_EDGE).png_base64())
         });
         let last = last.transpose()?;
@@ -95,7 +94,7 @@ fn section(step: &Screened<Step>, inputs: &Screened<Inputs>, picture: &Screened<
                     @if let Some(result) = &call.result { h3 { "what the agent was told" } pre { (result) } }
                 }
                 (bars("kind", &answers.kind, &[]))
-                (bars("item", &answers.item, &state.items))
+                @if step.kind.aims_at_item() || answers.kind().aims_at_item() { (bars("item", &answers.item, &state.items)) }
                 @if step.kind == Kind::PressOffscreen { (bars("off-screen", &answers.offscreen, &state.offscreen)) }
                 @if step.kind == Kind::UseBrowser { (bars("site", &answers.site, &[])) }
                 h3 { "what came of it" }

@@ -62,6 +62,8 @@ async function load(label: string, look: () => Promise<Inspection>) {
 export const capture = (seconds = useShell.getState().startup?.countdown ?? 3) =>
   load("Capturing…", () => commands.capture(seconds));
 export const open = (path: string | null) => load("Reading the image…", () => commands.inspectFile(path));
+export const openStep = (folder: string, step: number) =>
+  load("Reading the step…", () => commands.inspectStep(folder, step));
 export const paste = () => load("Reading the clipboard…", commands.inspectPasted);
 
 /** Counts changes of goal, so that a slow answer cannot replace a newer one. */

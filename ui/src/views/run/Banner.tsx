@@ -5,9 +5,10 @@ import type { Kind, Outcome, Step } from "../../backend";
 import { ranked } from "../../components/bars";
 import { Choice } from "../../components/Choice";
 import { Button, Field } from "../../components/controls";
-import { actionName } from "../../components/decision";
+import { actionName, rowOf } from "../../components/decision";
 import { Notice, type NoticeTone } from "../../components/feedback";
 import { count, sentence, words } from "../../format";
+import { startFixture } from "../fixtures";
 import type { Hold } from "./follow";
 import { choose, control, useRun } from "./store";
 
@@ -16,11 +17,19 @@ export const TONES: Partial<Record<Outcome, NoticeTone>> = { done: "good", dry_r
 const titleOf = (outcome: Outcome) =>
   outcome === "aborted" ? undefined : outcome === "none" ? "Nothing to do." : `${sentence(words(outcome))}.`;
 
+const setOffered = (offered: number) => useRun.setState({ offered });
+
 export function Banner() {
-  const { hold, summary, notes, steps, damaged, live, about } = useRun();
+  const { hold, summary, notes, steps, damaged, live, about, folder } = useRun();
+  const offered = useRun((run) => run.offered ?? 0);
+  const taken = hold?.event === "paused" ? steps.slice(0, -1) : steps;
+  const overruled = taken.findLast((step) => step.overruled && !step.call && step.number > offered);
   // Those about one screen are shown with their step.
   const general = notes.filter((note) => !steps.some((step) => step.notes.includes(note)));
-  const [answer = "", ...evidence] = summary?.answer.split(/\n+/) ?? [];
+  const [answer = "", ...rest] = summary?.answer.split(/\n+/) ?? [];
+  // A writer's answer is shown whole. Without one, the further lines only quote the screen.
+  const isWritten = !!summary?.calls.writer;
+  const evidence = isWritten ? [] : rest;
   return (
     <section className="column fixed" aria-label="Outcome">
       {general.map((note) => (
@@ -29,6 +38,25 @@ export function Banner() {
         </Notice>
       ))}
       {hold && <Held key={hold.data} hold={hold} />}
+      {folder && overruled && (
+        <Notice
+          tone="accent"
+          actions={
+            <Button
+              onClick={() => {
+                setOffered(overruled.number);
+                startFixture({ run: folder, step: overruled.number });
+              }}
+            >
+              Save as fixture
+            </Button>
+          }
+          onDismiss={() => setOffered(overruled.number)}
+        >
+          You overruled step {overruled.number}. A fixture with your pick as its label keeps that mistake from coming
+          back.
+        </Notice>
+      )}
       {damaged[0] && (
         <Notice tone="danger" actions={<Button onClick={() => choose(damaged[0]?.number ?? 1)}>Show</Button>}>
           {count(damaged.length, "step")} could not be read. The others are shown.
@@ -42,8 +70,15 @@ export function Banner() {
       {summary && (
         <Notice tone={TONES[summary.outcome] ?? "warn"} title={titleOf(summary.outcome)}>
           {sentence(answer)}
-          {evidence.length > 0 && <div className="muted">{evidence.join(" · ")}</div>}
-          <div className="calls mono muted">{summary.calls_line}</div>
+          {isWritten && rest.map((line) => `\n${line}`)}
+          <div className="row muted">
+            {evidence.length > 0 && (
+              <span className="clip" title={evidence.join("\n")}>
+                {evidence.join(" · ")}
+              </span>
+            )}
+            <span className="calls mono fixed">{summary.calls_line}</span>
+          </div>
         </Notice>
       )}
     </section>
@@ -124,7 +159,7 @@ function Paused({ reason, step }: { reason: string; step: Step }) {
   return (
     <Notice tone={unsure ? "warn" : "accent"} title={`${reason}.`} actions={actions}>
       {unsure ? `Too unsure to act, so Step stops here. Best guess: ${actionName(step)}` : `Next: ${actionName(step)}`}
-      {item?.row[0] && ` in the row of “${item.row[0]}”`}.{" "}
+      {rowOf(item) && ` in the row of “${rowOf(item)}”`}.{" "}
       <span className="muted">{overruled ? "This is your pick." : "To overrule, click another item."}</span>
     </Notice>
   );

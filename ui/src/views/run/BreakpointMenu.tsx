@@ -35,7 +35,7 @@ export function BreakpointMenu() {
     <>
       <Button icon={CircleDot} popoverTarget={id} pressed={breakpoints.length > 0} aria-label="Breakpoints">
         <span className="roomy">Breakpoints</span>
-        {breakpoints.length > 0 && breakpoints.length}
+        {breakpoints.length > 0 && <span>{breakpoints.length}</span>}
       </Button>
       <div id={id} popover="auto" className="menu">
         <Section title="Hold when">
@@ -109,7 +109,7 @@ export function BreakpointMenu() {
           >
             Hold every call that sends input
           </Check>
-          <p className="muted small">While attached, a breakpoint on an action or on text holds its tool calls too.</p>
+          <p className="muted small">Breakpoints on an action or on text hold its calls too.</p>
         </Section>
       </div>
     </>

@@ -1,6 +1,6 @@
 /** Two runs lined up, and how the two steps of one line differ. */
 import { ChevronLeft, Equal, EqualNot } from "lucide-react";
-import { useMemo, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import {
   type Changes,
   type ComparedRuns,
@@ -11,7 +11,7 @@ import {
   type Step,
 } from "../../backend";
 import { Badge, Button } from "../../components/controls";
-import { actionName } from "../../components/decision";
+import { actionName, rowOf } from "../../components/decision";
 import { Hint, Notice } from "../../components/feedback";
 import { List } from "../../components/List";
 import { Split, Tabs } from "../../components/panels";
@@ -104,24 +104,14 @@ function LinedUp({ left, right, comparison: { pairs, parts_at } }: ComparedRuns)
 
 function Line({ step }: { step?: Step }) {
   return (
-    <span className="clip" title={step?.item?.row[0]}>
+    <span className="clip" title={rowOf(step?.item)}>
       <span className="muted">{step?.number ?? "–"}</span> {step && actionName(step)}{" "}
-      <span className="muted small">{step?.item?.row[0]}</span>
+      <span className="muted small">{rowOf(step?.item)}</span>
     </span>
   );
 }
 
-function PairView({
-  left,
-  right,
-  pair,
-  lines,
-}: {
-  left: SavedRun;
-  right: SavedRun;
-  pair: Pair;
-  lines: React.ReactNode;
-}) {
+function PairView({ left, right, pair, lines }: { left: SavedRun; right: SavedRun; pair: Pair; lines: ReactNode }) {
   const [tab, setTab] = useState<"probabilities" | "items" | "payload">("probabilities");
   const { value, problem } = useLoaded(`${pair.left} ${pair.right}`, async () => ({
     steps: [stepOf(left, pair.left), stepOf(right, pair.right)],

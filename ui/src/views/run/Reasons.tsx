@@ -9,7 +9,6 @@ import { duration, sentence, words } from "../../format";
 import { openRun, useRun } from "./store";
 
 type Props = {
-  folder: string;
   step: Step;
   opened: OpenStep;
   onHover: (item?: Item) => void;

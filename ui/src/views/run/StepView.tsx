@@ -1,4 +1,5 @@
 /** One step: the screen before and after it, and tabs on why its action was picked. */
+import { FlaskConical, ScanSearch } from "lucide-react";
 import { useMemo, useState } from "react";
 import { commands, type Item, type OpenStep, type Point, type Step } from "../../backend";
 import { Code } from "../../components/Code";
@@ -13,6 +14,8 @@ import { centre, smallestAt } from "../../components/picture/viewport";
 import { sentence } from "../../format";
 import { useKeys } from "../../shell/keys";
 import { useLoaded } from "../../shell/useLoaded";
+import { startFixture } from "../fixtures";
+import { openStep } from "../inspect/store";
 import { useAgent, useHeldCall } from "./agent";
 import { ChangeList, changeCount, changeMarks } from "./Changes";
 import { targetOf } from "./Filmstrip";
@@ -58,7 +61,15 @@ function Opened({ folder, step, opened }: { folder: string; step: Step; opened: 
   const [wantedSide, setSide] = useState("Before");
   const side = sides.find(({ name, picture }) => name === wantedSide && picture) ?? sides[0];
   const isBefore = side?.name === "Before";
-  useKeys({ b: () => setSide("Before"), a: () => setSide("After"), s: () => setSide(sides[2]?.name ?? wantedSide) });
+  const inspect = () => openStep(folder, step.number);
+  const label = () => !step.call && startFixture({ run: folder, step: step.number });
+  useKeys({
+    i: inspect,
+    f: label,
+    b: () => setSide("Before"),
+    a: () => setSide("After"),
+    s: () => setSide(sides[2]?.name ?? wantedSide),
+  });
 
   /** What choosing an item means depends on what the user is doing. */
   function pick(item?: Item, pixel?: Point) {
@@ -96,7 +107,7 @@ function Opened({ folder, step, opened }: { folder: string; step: Step; opened: 
     {
       id: "decision",
       title: step.call ? "Call" : "Decision",
-      content: <Reasons {...{ folder, step, opened }} onHover={hover} onSelect={pick} />,
+      content: <Reasons {...{ step, opened }} onHover={hover} onSelect={pick} />,
     },
     !step.call && { id: "why", title: "Why", content: why },
     !step.call && { id: "what-if", title: "What if", content: <WhatIf {...{ whatIf, opened }} onHover={hover} /> },
@@ -162,8 +173,23 @@ function Opened({ folder, step, opened }: { folder: string; step: Step; opened: 
             </Button>
           ))}
         </span>
-        <span className="clip muted">
+        <span className="clip muted grow">
           {side?.name.startsWith("Sent") ? "As the agent got it" : inputs.state.window}
+        </span>
+        <span className="sides">
+          <Button
+            variant="quiet"
+            icon={ScanSearch}
+            title="Inspect this screen, to see why something is no item (I)"
+            onClick={inspect}
+          />
+          <Button
+            variant="quiet"
+            icon={FlaskConical}
+            title="Make a fixture of this step (F)"
+            disabled={!!step.call}
+            onClick={label}
+          />
         </span>
       </Picture>
     </Split>

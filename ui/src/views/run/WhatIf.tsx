@@ -11,11 +11,12 @@ import {
 } from "../../backend";
 import { Choice } from "../../components/Choice";
 import { Badge, Button, Field } from "../../components/controls";
-import { actionName, heatMarks, targetQuestion } from "../../components/decision";
+import { actionName, heatMarks, rowOf, targetQuestion } from "../../components/decision";
 import { Notice } from "../../components/feedback";
 import { Section } from "../../components/panels";
 import type { Mark } from "../../components/picture/marks";
 import { percent, sentence } from "../../format";
+import { setGoal } from "../../shell/store";
 import { useLoaded } from "../../shell/useLoaded";
 import { SideBySide } from "./SideBySide";
 import { sideBySide } from "./shifts";
@@ -93,9 +94,21 @@ export function WhatIf({ whatIf, opened: { decision, inputs }, onHover }: Props)
         title="Change"
         aside={
           whatIf.isChanged && (
-            <button type="button" className="link" onClick={whatIf.reset}>
-              Reset
-            </button>
+            <>
+              {change.goal && (
+                <button
+                  type="button"
+                  className="link"
+                  title="Put it in the goal field, to run it"
+                  onClick={() => setGoal(change.goal ?? "")}
+                >
+                  Use this goal
+                </button>
+              )}
+              <button type="button" className="link" onClick={whatIf.reset}>
+                Reset
+              </button>
+            </>
           )
         }
       >
@@ -165,7 +178,7 @@ export function WhatIf({ whatIf, opened: { decision, inputs }, onHover }: Props)
           >
             <div className="row">
               <h2 className="step-action selectable grow">
-                {actionName(replayed.now)} <span className="muted small">{replayed.now.item?.row[0]}</span>
+                {actionName(replayed.now)} <span className="muted small">{rowOf(replayed.now.item)}</span>
               </h2>
               <span className="fixed" title="Confidence">
                 <span className="muted">{percent(replayed.then.confidence)} →</span>{" "}

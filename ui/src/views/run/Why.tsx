@@ -59,8 +59,8 @@ function Option({ kind, target, label, probability, score, shares, largest }: Re
         {shares
           .filter(({ share }) => Math.abs(share) >= SMALLEST)
           .map(({ feature, meaning, value, share }) => (
-            <div key={feature} className="bar" title={`${meaning} (${feature} = ${value.toFixed(2)})`}>
-              <span className="clip">{sentence(meaning)}</span>
+            <div key={feature} className="bar feature" title={`${meaning} (${feature} = ${value.toFixed(2)})`}>
+              <span>{sentence(meaning)}</span>
               <span className="share" data-tone={share < 0 ? "danger" : "good"}>
                 <span
                   style={{ width: `${(50 * Math.abs(share)) / largest}%`, [share < 0 ? "right" : "left"]: "50%" }}

@@ -16,6 +16,8 @@ export type Shown = {
   notes: string[];
   /** The number of the step that the user chose. With none, the view follows the latest. */
   chosen?: number;
+  /** The last overruled step whose fixture was taken or declined. */
+  offered?: number;
 };
 
 export const NOTHING: Shown = {
@@ -28,6 +30,7 @@ export const NOTHING: Shown = {
   hold: undefined,
   notes: [],
   chosen: undefined,
+  offered: undefined,
 };
 
 export function follow(shown: Shown, happened: Event): Partial<Shown> {

@@ -47,8 +47,9 @@ export function openRun(folder?: string, step?: number) {
     const saved = await commands.openRun(folder ?? (await commands.chooseRun()), 1);
     if (get().running) return;
     set({ ...merge(get(), saved, 1), chosen: step, rival: undefined, doomed: undefined });
-    // So that Run tries the same goal again.
-    if (!saved.about.client) useShell.setState({ goal: saved.about.goal });
+    // So that Run tries this goal again, but not in the window that was chosen for another.
+    const { goal, client } = saved.about;
+    if (!client && goal !== useShell.getState().goal) useShell.setState({ goal, target: undefined });
     show("run");
   });
 }
