@@ -25,23 +25,9 @@ const FOLLOW_MS = 500;
 
 export function Run() {
   const { folder, rival, running } = useRun();
-  const goal = useShell((shell) => shell.goal);
   return (
     <>
-      <Toolbar>
-        <Field
-          label="Goal"
-          icon={Goal}
-          placeholder="What should be done? For example: open the settings"
-          value={goal}
-          disabled={running}
-          onChange={setGoal}
-        />
-        <WindowChoice disabled={running} />
-        <BreakpointMenu />
-        <Divider />
-        {running ? <Steering /> : <Starting ready={goal.trim() !== ""} />}
-      </Toolbar>
+      <Tools running={running} />
       <WaitingCall />
       <ConfirmDelete />
       {folder && rival ? (
@@ -54,6 +40,27 @@ export function Run() {
         <Library />
       )}
     </>
+  );
+}
+
+/** Apart from the rest, so that typing a goal redraws nothing else. */
+function Tools({ running }: { running: boolean }) {
+  const goal = useShell((shell) => shell.goal);
+  return (
+    <Toolbar>
+      <Field
+        label="Goal"
+        icon={Goal}
+        placeholder="What should be done? For example: open the settings"
+        value={goal}
+        disabled={running}
+        onChange={setGoal}
+      />
+      <WindowChoice disabled={running} />
+      <BreakpointMenu />
+      <Divider />
+      {running ? <Steering /> : <Starting ready={goal.trim() !== ""} />}
+    </Toolbar>
   );
 }
 

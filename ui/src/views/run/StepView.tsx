@@ -86,15 +86,17 @@ function Opened({ folder, step, opened }: { folder: string; step: Step; opened: 
   }
 
   const target = targetOf(step);
+  const dropAt = step.call?.points[1];
   const marks = useMemo((): Mark[] => {
     if (side?.name === "After") return changes ? changeMarks(changes, "after") : [];
     if (!isBefore) return [];
     if (supposing && whatIf.marks) return whatIf.marks;
     const aimed: Mark[] = target ? [{ box: target, tone: step.overruled ? "warn" : "accent", strong: true }] : [];
+    if (dropAt) aimed.push({ box: { ...dropAt, width: 1, height: 1 }, tone: "accent", strong: true, label: "to here" });
     if (tab === "items") return [...items.map(itemMark), ...aimed];
     if (tab === "changes" && changes) return [...changeMarks(changes, "before"), ...aimed];
     return [...aimed, ...heatMarks(items, decision.probabilities)];
-  }, [side?.name, isBefore, supposing, whatIf.marks, tab, items, decision, changes, target, step.overruled]);
+  }, [side?.name, isBefore, supposing, whatIf.marks, tab, items, decision, changes, target, dropAt, step.overruled]);
   const highlights = useMemo((): Mark[] => {
     const pointed = [hovered, tab === "items" ? selected : undefined].flatMap((item) =>
       item ? [{ ...itemMark(item), strong: true }] : [],
