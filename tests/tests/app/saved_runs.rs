@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use clicker_engine::review;
 use clicker_engine::run::{Inputs, Step};
 use clicker_engine::store::{About, RunFolder};
+use clicker_engine::{decide, review};
 use clicker_screen::{Item, Rect};
 use clicker_tests::webdriver::{Ui, named, region};
 use clicker_tests::{Desk, Site, eventually};
@@ -61,6 +61,7 @@ fn a_killed_run_opens_with_its_text_as_text_and_damage_hides_nothing() {
         println!("{scroller}: median and 95th percentile frame {frame_ms} ms, {most_rows} rows at most");
         assert!(most_rows < 80, "only the rows in view exist");
     }
+    ui.wait_for("//*[@role='tabpanel']//*[@role='status']", "'Cell 7' has 0.50, and text 'Cell 8' has 0.45");
     ui.click(&named("Items"));
     ui.wait_for("//*[@role='option'][@aria-setsize=2000]", "Cell 1");
     ui.click(&named("Show"));
@@ -82,7 +83,7 @@ fn a_killed_run_opens_with_its_text_as_text_and_damage_hides_nothing() {
 /// 1,000 steps on a screen of 2,000 items, made from a real step.
 fn long_run(desk: &Desk, real: &RunFolder) -> std::path::PathBuf {
     let run = RunFolder::create(&desk.home(), None, About::new("A long run", "embedded".into(), true, 0.4)).unwrap();
-    let (step, mut inputs): (Step, Inputs) = (real.step(1).unwrap(), real.inputs(1).unwrap());
+    let (mut step, mut inputs): (Step, Inputs) = (real.step(1).unwrap(), real.inputs(1).unwrap());
     let cell = |at: i32| Item {
         index: at as u32 + 1,
         text: format!("Cell {}", at + 1),
@@ -91,6 +92,8 @@ fn long_run(desk: &Desk, real: &RunFolder) -> std::path::PathBuf {
     };
     inputs.state.items = (0..2000).map(cell).collect();
     inputs.payload = inputs.state.items.iter().take(300).map(Item::option_text).collect();
+    step.decision.probabilities.item = [(7, 0.5), (8, 0.45), (9, 0.05)].into_iter().collect();
+    step.notes = Vec::from_iter(decide::split_vote(&inputs.state, &step.decision.probabilities));
     run.save_inputs(1, &clicker_vision::picture::open(&real.before(1)).unwrap(), &inputs).unwrap();
     for number in 1..=1000 {
         let capture = run.before(number);
