@@ -61,7 +61,7 @@ fn a_killed_run_opens_with_its_text_as_text_and_damage_hides_nothing() {
         println!("{scroller}: median and 95th percentile frame {frame_ms} ms, {most_rows} rows at most");
         assert!(most_rows < 80, "only the rows in view exist");
     }
-    ui.wait_for("//*[@role='tabpanel']//*[@role='status']", "'Cell 7' has 0.50, and text 'Cell 8' has 0.45");
+    ui.wait_for("//*[@role='tabpanel']//*[@role='status']", "'Cell 7' has 0.50, and group 'Cell 8' has 0.45");
     ui.click(&named("Items"));
     ui.wait_for("//*[@role='option'][@aria-setsize=2000]", "Cell 1");
     ui.click(&named("Show"));
