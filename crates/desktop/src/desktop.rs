@@ -53,6 +53,17 @@ pub trait Desktop: Send + Sync {
     /// What a field holds now. Nothing for a password field.
     fn value(&self, node: &Handle) -> Result<Option<String>>;
 
+    /// Whether a node has the keyboard now. None if the system does not say.
+    fn has_focus(&self, _node: &Handle) -> Option<bool> {
+        None
+    }
+
+    /// Whether something else would take a click at these shares of the way across and down a node's box. None if the
+    /// system does not say.
+    fn is_covered(&self, _node: &Handle, _spot: (f64, f64)) -> Option<bool> {
+        None
+    }
+
     /// Why acting is refused here, if it is.
     fn can_act(&self) -> Result<()>;
 

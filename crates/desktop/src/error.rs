@@ -29,7 +29,7 @@ pub enum Error {
     NoSuchWindow { wanted: String, titles: Vec<String> },
     #[error("the window was closed or hidden. Look at the screen again")]
     WindowGone,
-    #[error("the point is not on the target window: {0}. Look at the screen again")]
+    #[error("the click would not reach its target: {0}. Look at the screen again")]
     Covered(String),
     #[error("the keyboard is not with the target window, so no more was typed. Bring the window to the front")]
     FocusLost,

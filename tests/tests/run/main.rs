@@ -8,6 +8,7 @@ mod faults;
 mod people;
 mod review;
 mod stalls;
+mod traps;
 
 use std::process::{Command, Output};
 

@@ -93,6 +93,14 @@ impl Desktop for Session {
         atspi::value(self.bus(), node)
     }
 
+    fn has_focus(&self, node: &Handle) -> Option<bool> {
+        atspi::has_focus(self.bus(), node)
+    }
+
+    fn is_covered(&self, node: &Handle, spot: (f64, f64)) -> Option<bool> {
+        atspi::is_covered(self.bus(), node, spot)
+    }
+
     fn can_act(&self) -> Result<()> {
         // The environment may have been stripped, so the server is asked too. Before 23.1 only its outputs tell.
         let outputs = || self.x.monitor_names().iter().any(|name| name.starts_with("XWAYLAND"));

@@ -3,13 +3,15 @@
 
 use clicker_screen::{Flag, Item, Node, Rect, Role, Source, Tree};
 
-use super::draft::{Drafts, is_target};
+use super::draft::{Draft, Drafts, is_target};
+use crate::bands::Bands;
 use crate::text::{shorten, squash, tidy, words};
 
 const MAX_LABEL: usize = 48;
 
 pub fn attach(drafts: &mut Drafts, tree: &Tree) {
     let bands = drafts.bands();
+    show_hidden_ticks(drafts, &bands);
     let takes_label = |item: &Item| item.role.holds_value() || is_tick(item);
     let mut controls: Vec<_> = drafts.shown().filter(|(_, item)| takes_label(item)).map(|(at, _)| at).collect();
     // Named controls claim their own labels first, so that a nameless neighbour cannot take them.
@@ -33,6 +35,30 @@ pub fn attach(drafts: &mut Drafts, tree: &Tree) {
 
     for draft in drafts.all.iter_mut().filter(|draft| draft.is_shown() && draft.item.text.is_empty()) {
         draft.item.text = draft.item.node.map(|at| describe(&tree.nodes[at as usize])).unwrap_or_default();
+    }
+}
+
+/// A styled checkbox is an input with no pixels inside its label. The label is what can be seen and clicked.
+fn show_hidden_ticks(drafts: &mut Drafts, bands: &Bands) {
+    for at in 0..drafts.all.len() {
+        let Draft { item: tick, dropped: None } = &drafts.all[at] else { continue };
+        if !is_tick(tick) || !tick.is(Flag::Offscreen) || tick.text.is_empty() {
+            continue;
+        }
+        let around = Rect::new(tick.bounds.x, tick.bounds.y, 1, 1).inflate(80, 24);
+        let is_its_label = |&near: &usize| {
+            let text = &drafts.all[near].item;
+            !text.role.is_control()
+                && text.bounds.intersection(around).is_some()
+                && squash(&text.text) == squash(&tick.text)
+        };
+        if let Some(label) = bands.near(around).into_iter().find(is_its_label) {
+            drafts.all[at].item.bounds = drafts.all[label].item.bounds;
+            drafts.all[at].item.flags.remove(&Flag::Offscreen);
+            let is_seen = drafts.all[label].item.source != Source::Ax;
+            drafts.all[at].item.source = if is_seen { Source::Both } else { Source::Ax };
+            drafts.drop(label, format!("the label of {}", drafts.all[at].item.label()));
+        }
     }
 }
 

@@ -19,6 +19,8 @@ struct Overlay {
     area: Rect,
     /// The nodes whose subtrees are drawn in it.
     roots: Vec<usize>,
+    /// It also blocks what is out of view.
+    is_modal: bool,
 }
 
 impl<'a> View<'a> {
@@ -29,14 +31,14 @@ impl<'a> View<'a> {
         let drawn = drawn.map(|(at, node)| {
             let page = tree.ancestors(at).find(|&up| tree.nodes[up].role == Role::Document);
             let blocked = page.filter(|_| node.is(Flag::Modal)).map(|page| tree.nodes[page].bounds);
-            Overlay { area: blocked.unwrap_or(node.bounds), roots: vec![at] }
+            Overlay { area: blocked.unwrap_or(node.bounds), roots: vec![at], is_modal: node.is(Flag::Modal) }
         });
         let windows = scene.popups.iter().map(|&area| {
             let fills_it = |bounds: Rect| bounds.share_in(area) > 0.5 && area.share_in(bounds) > 0.3;
             let floats = |role| matches!(role, Role::Menu | Role::MenuItem | Role::Tooltip);
             let roots =
                 shown().filter(|(_, n)| fills_it(n.bounds) || (floats(n.role) && n.bounds.share_in(area) > 0.5));
-            Overlay { area, roots: roots.map(|(at, _)| at).collect() }
+            Overlay { area, roots: roots.map(|(at, _)| at).collect(), is_modal: false }
         });
         Self { scene, overlays: drawn.chain(windows).collect() }
     }
@@ -50,15 +52,16 @@ impl<'a> View<'a> {
 
     /// Shrinks the item of node `at` to its visible part, or marks it off-screen or covered.
     pub fn place(&self, at: usize, item: &mut Item) {
-        let Some(mut visible) = self.unclipped(at).filter(|_| !item.is(Flag::Offscreen)) else {
-            item.flags.insert(Flag::Offscreen);
-            return;
-        };
-        item.bounds = visible;
         let tree = &self.scene.tree;
         let line: Vec<_> = tree.ancestors(at).chain([at]).collect();
         let is_in = |overlay: &Overlay| overlay.roots.iter().any(|root| line.contains(root));
         let above = self.overlays.iter().rposition(is_in).map_or(0, |own| own + 1);
+        let Some(mut visible) = self.unclipped(at).filter(|_| !item.is(Flag::Offscreen)) else {
+            let is_blocked = self.overlays[above..].iter().any(|overlay| overlay.is_modal);
+            item.flags.extend([Flag::Offscreen].into_iter().chain(is_blocked.then_some(Flag::Covered)));
+            return;
+        };
+        item.bounds = visible;
         for overlay in &self.overlays[above..] {
             match largest_part_outside(visible, overlay.area) {
                 Some(part) => visible = part,

@@ -1,21 +1,21 @@
 //! Turns a decided step into input. No model takes part here.
 
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use clicker_desktop::Error::Covered;
 use clicker_desktop::{Button, Input};
 use clicker_screen::{Flag, Item, Kind, Point, Rect, Role, State};
 use regex::Regex;
 
-use super::{Step, stepper};
+use super::{Step, stepper, typing};
 use crate::hands::Hands;
-use crate::text::tidy;
+use crate::text::words;
 use crate::{Perception, Result};
 
 /// What one notch of the wheel usually scrolls by.
 const NOTCH: i32 = 120;
 const WAIT: Duration = Duration::from_secs(1);
-const READ_BACK_LIMIT: Duration = Duration::from_secs(3);
 
 /// Sends the step's input to the window in `seen`. Returns the problem, if the action did not take.
 pub fn perform(hands: &Hands, seen: &Perception, state: &State, step: &Step) -> Result<Option<String>> {
@@ -23,8 +23,8 @@ pub fn perform(hands: &Hands, seen: &Perception, state: &State, step: &Step) -> 
     let (window, item) = (&scene.window, step.item.as_ref());
     let Some(placement) = scene.placement else { return Ok(Some("a picture cannot be acted on".into())) };
     let send = |input| hands.send(window, &input);
-    let aim = |item: &Item| placement.to_desk(item.bounds.centre());
-    let click = |item, button, count, extend| send(Input::Click { at: aim(item), button, count, extend });
+    let aim = |item: &Item| hands.aim_at(seen, item).map(|point| placement.to_desk(point));
+    let click = |item, button, count, extend| send(Input::Click { at: aim(item)?, button, count, extend });
     let scroll = |direction: i32| {
         let (at, height) = scroll_point(seen);
         let notches = (f64::from(height) * 0.75 / placement.scale) as i32 / NOTCH;
@@ -34,7 +34,7 @@ pub fn perform(hands: &Hands, seen: &Perception, state: &State, step: &Step) -> 
         (Kind::ClickItem, Some(item), ..) => click(item, Button::Left, 1, adds_to_selection(item, state))?,
         (Kind::DoubleClickItem, Some(item), ..) => click(item, Button::Left, 2, false)?,
         (Kind::RightClickItem, Some(item), ..) => click(item, Button::Right, 1, false)?,
-        (Kind::HoverItem, Some(item), ..) => send(Input::Move(aim(item)))?,
+        (Kind::HoverItem, Some(item), ..) => send(Input::Move(aim(item)?))?,
         (Kind::PressOffscreen, _, Some(node), _) => {
             send(Input::Reveal(node.handle.clone()))?;
             send(Input::Press(node.handle.clone()))?;
@@ -43,15 +43,8 @@ pub fn perform(hands: &Hands, seen: &Perception, state: &State, step: &Step) -> 
             return stepper::step_to(hands, window, &node.handle, text);
         }
         (Kind::TypeText | Kind::TypeEmail, Some(field), Some(node), Some(text)) => {
-            // A document is added to, never replaced. In a one-line field a line break would submit the form.
-            let is_document = field.is(Flag::Multiline);
-            let text = if is_document { text.replace(|c: char| c.is_control() && c != '\n', " ") } else { tidy(text) };
-            if !is_document {
-                hands.press(window, "mod+a")?;
-            }
-            send(Input::Type(text.clone()))?;
-            return match read_back(hands, &node.handle, &text)? {
-                Some(_) if field.role == Role::SpinButton => stepper::step_to(hands, window, &node.handle, &text),
+            return match typing::fill(hands, seen, state, field, node, text)? {
+                Some(_) if field.role == Role::SpinButton => stepper::step_to(hands, window, &node.handle, text),
                 problem => Ok(problem),
             };
         }
@@ -66,25 +59,25 @@ pub fn perform(hands: &Hands, seen: &Perception, state: &State, step: &Step) -> 
     Ok(None)
 }
 
-fn read_back(hands: &Hands, field: &clicker_screen::Handle, typed: &str) -> Result<Option<String>> {
-    let deadline = Instant::now() + READ_BACK_LIMIT;
-    // Fields add their own punctuation, as to a phone number.
-    let holds =
-        |value: &str| tidy(value).contains(&tidy(typed)) || crate::text::squash(value) == crate::text::squash(typed);
-    loop {
-        match hands.desktop.value(field).ok().flatten() {
-            Some(value) if holds(&value) => return Ok(None),
-            Some(value) if Instant::now() > deadline => {
-                return Ok(Some(format!("the field holds '{}' instead", crate::text::shorten(&value, 80))));
-            }
-            None if Instant::now() > deadline => return Ok(Some("the field could not be read back".into())),
-            _ => hands.kill.sleep(Duration::from_millis(20))?,
-        }
+impl Hands {
+    /// A point of the item where a click would reach it: its middle, or an edge that a fixed bar leaves free.
+    pub fn aim_at(&self, seen: &Perception, item: &Item) -> Result<Point> {
+        let (centre, reach) = (item.bounds.centre(), item.bounds.height * 3 / 8);
+        let is_free = |point: &Point| {
+            seen.node_of(item).filter(|node| node.bounds.contains(*point)).is_none_or(|node| {
+                let Rect { x, y, width, height, .. } = node.bounds;
+                let spot = (f64::from(point.x - x) / f64::from(width), f64::from(point.y - y) / f64::from(height));
+                self.desktop.is_covered(&node.handle, spot) != Some(true)
+            })
+        };
+        let free = [0, reach, -reach].into_iter().map(|down| Point::new(centre.x, centre.y + down)).find(is_free);
+        Ok(free.ok_or_else(|| Covered("something on the page lies over the target, and has to go first".into()))?)
     }
 }
 
 /// In a list that allows several, a click adds to the selection. In a file manager, though, what somebody else had
-/// selected would share the fate of the run's pick, so there the run's first click starts afresh.
+/// selected would share the fate of the run's pick, so there the run's first click starts afresh, as it does when
+/// the goal wants only its picks.
 fn adds_to_selection(item: &Item, state: &State) -> bool {
     let is_own = |selected: &Item| {
         state
@@ -97,7 +90,8 @@ fn adds_to_selection(item: &Item, state: &State) -> bool {
         .iter()
         .chain(&state.offscreen)
         .filter(|other| other.is(Flag::Selected) && other.is(Flag::Multiselect));
-    item.is(Flag::Multiselect) && (state.url.is_some() || selection.any(is_own))
+    let is_exclusive = words(&state.goal).iter().any(|word| word == "only" || word == "just");
+    item.is(Flag::Multiselect) && ((state.url.is_some() && !is_exclusive) || selection.any(is_own))
 }
 
 /// Where to turn the wheel, and the height of what scrolls there: an open popup, else the largest pane that has
@@ -134,8 +128,13 @@ pub fn find_again(step: &Step, then: &Perception, now: &Perception) -> Result<Op
     if (&before.url, before.window.id) != (&after.url, after.window.id) {
         return Err("the page changed before the action");
     }
-    let identity =
-        |item: &Item| (CLOCK.replace_all(&item.option_text(), "").into_owned(), item.bounds, item.is(Flag::Covered));
+    // A row may hold a countdown. Its name, its date and its words tell it from the others well enough.
+    let identity = |item: &Item| {
+        let name =
+            format!("{} {:?}", item.label(), item.row.first().filter(|_| item.facts.concat().contains("in the row")));
+        let facts = item.facts.concat().replace(|c: char| c.is_ascii_digit(), "");
+        (CLOCK.replace_all(&name, "").into_owned(), facts, item.date, item.bounds)
+    };
     let focus = |seen: &Perception| {
         seen.items.iter().find(|item| item.is(Flag::Focused)).map(|item| (item.label(), item.bounds))
     };

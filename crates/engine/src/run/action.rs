@@ -3,10 +3,10 @@
 
 use clicker_desktop::Error::{Covered, WindowGone};
 use clicker_desktop::Input;
-use clicker_screen::{Flag, Kind, State, Window};
+use clicker_screen::{Flag, Item, Kind, State, Window};
 
 use super::progress::Signature;
-use super::{Ending, Outcome, Run, Step, act, risk};
+use super::{Ending, Outcome, Run, Step, act, risk, typing};
 use crate::browser::{self, Tab};
 use crate::hands::Hands;
 use crate::{Error, Result, timed};
@@ -107,10 +107,17 @@ impl Run<'_> {
 
 /// Why the step cannot be taken as it stands.
 fn refusal(step: &Step, state: &State) -> Option<String> {
-    let clicks = |flag| step.kind.aims_at_item() && step.item.as_ref().is_some_and(|item| item.is(flag));
+    let is_press = step.kind.aims_at_item() || step.kind == Kind::PressOffscreen;
+    let is_covered = is_press && step.item.as_ref().is_some_and(|item| item.is(Flag::Covered));
+    let place = |item: &Option<Item>| item.as_ref().map(|item| item.bounds);
+    let went_astray = state.history.iter().any(|past| {
+        let was_typed = past.problem.as_ref().is_some_and(|problem| problem.starts_with(typing::NOT_TAKEN));
+        was_typed && (&past.text, place(&past.item)) == (&step.text, place(&step.item))
+    });
     let why = match (step.kind, step.text.as_deref()) {
         (kind, _) if !state.kinds.contains(&kind) => "it cannot be done on this screen",
-        _ if clicks(Flag::Covered) => "it is under a popup, which has to go first",
+        _ if is_covered => "it is under a popup, which has to go first",
+        _ if went_astray => "this text did not stay in this field before, so it is not typed again",
         (Kind::TypeText, None | Some("")) => "neither the goal nor the screen says what to type",
         (Kind::UseBrowser, Some(address)) => return browser::checked(address).err().map(|error| error.to_string()),
         _ => return None,

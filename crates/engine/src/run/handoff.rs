@@ -1,11 +1,11 @@
 //! When the classifier stops: the writer's turn, or with no writer an account of where things stand.
 
 use clicker_models::bearing_lines;
-use clicker_screen::{Reply, State};
+use clicker_screen::{Item, Reply, State};
 
 use super::{Ending, Handoff, Outcome, Run, Stalls};
 use crate::Result;
-use crate::text::shorten;
+use crate::text::{shorten, words};
 
 const MAX_QUESTIONS: u32 = 3;
 const EARLIER_SCREENS: usize = 8;
@@ -16,7 +16,7 @@ impl Run<'_> {
         if reason == Outcome::Stalled && self.progress.is_stuck() {
             reason = Outcome::Stuck;
         }
-        let Some(writer) = self.writer.clone() else { return Ok(Some(where_things_stand(reason, &state))) };
+        let Some(writer) = self.writer.clone() else { return Ok(Some(self.where_things_stand(reason, &state))) };
 
         let may_return = self.hands.is_some()
             && self.calls.handoffs < self.options.handoffs
@@ -72,15 +72,39 @@ impl Run<'_> {
         self.earlier_screens.push(text);
         self.earlier_screens.drain(..self.earlier_screens.len().saturating_sub(EARLIER_SCREENS));
     }
-}
 
-fn where_things_stand(reason: Outcome, state: &State) -> Ending {
-    let lines = bearing_lines(state);
-    let has_evidence = !lines.is_empty() || state.history.iter().any(|past| past.changed);
-    let outcome = if reason == Outcome::Done && !has_evidence { Outcome::None } else { reason };
-    let mut answer = format!("{}. Now in '{}'", outcome.in_words(), state.window);
-    answer.extend(state.history.last().map(|last| format!(", after {}", last.describe())));
-    answer.push('.');
-    answer.extend(lines.iter().map(|line| format!("\n  {line}")));
-    (outcome, answer)
+    fn where_things_stand(&self, reason: Outcome, state: &State) -> Ending {
+        let lines = bearing_lines(state);
+        let doubt = self.doubt(state, &lines).filter(|_| reason == Outcome::Done);
+        let outcome = if doubt.is_some() { Outcome::None } else { reason };
+        let mut answer = format!("{}. Now in '{}'", doubt.as_deref().unwrap_or(reason.in_words()), state.window);
+        answer.extend(state.history.last().map(|last| format!(", after {}", last.describe())));
+        answer.push('.');
+        answer.extend(lines.iter().map(|line| format!("\n  {line}")));
+        (outcome, answer)
+    }
+
+    /// Why the screen does not bear out a `done`, if it does not.
+    fn doubt(&self, state: &State, bearing: &[String]) -> Option<String> {
+        const GESTURES: [&str; 7] = ["click", "press", "tap", "hit", "focus", "hover", "double"];
+        let goal = words(&state.goal);
+        let Some(before) = self.earlier_screens.last() else {
+            return bearing.is_empty().then(|| "Nothing on the screen shows the goal as reached".into());
+        };
+        // A new page may speak of errors as it likes. A message is a line or two that came on the old one.
+        let new: Vec<_> = state.items.iter().filter(|item| item.in_content && !before.contains(&item.text)).collect();
+        let is_complaint = |item: &&&Item| {
+            let said = words(&item.text);
+            let complains = |word: &&str| said.iter().any(|it| it == word) && !goal.iter().any(|it| it == word);
+            !item.role.is_control()
+                && ["error", "failed", "invalid", "incorrect", "denied", "unable"].iter().any(complains)
+        };
+        if let Some(complaint) = new.iter().find(is_complaint).filter(|_| new.len() <= 3) {
+            return Some(format!("The app says '{}'", shorten(&complaint.text, 160)));
+        }
+        let asks_only_for_gesture = goal.iter().any(|word| GESTURES.contains(&word.as_str()));
+        let was_made = state.history.iter().any(|past| past.problem.is_none());
+        let has_evidence = self.progress.any_had_effect || (asks_only_for_gesture && was_made);
+        (!has_evidence).then(|| "The action was taken, but the screen shows no effect".into())
+    }
 }

@@ -11,6 +11,7 @@ mod progress;
 mod record;
 mod risk;
 mod stepper;
+mod typing;
 mod watch;
 
 use std::collections::HashSet;

@@ -19,17 +19,19 @@ pub struct Signature {
     page: String,
     /// Each with its height on the screen, so that scrolling changes them all.
     lines: HashSet<(String, i32)>,
-    /// The focus, and each control's place, state and value. Not its text, which may be a clock.
+    /// Each control's place, state and value. Not its text, which may be a clock.
     controls: BTreeSet<String>,
+    focus: Option<(i32, i32)>,
 }
 
 impl Signature {
     pub fn of(perception: &Perception) -> Self {
         let scene = &perception.observation.scene;
         let state = |item: &Item| {
-            let flags = [Flag::Focused, Flag::Checked, Flag::Selected, Flag::Expanded].map(|flag| item.is(flag));
+            let flags = [Flag::Checked, Flag::Selected, Flag::Expanded].map(|flag| item.is(flag));
             let value = item.value.as_ref().filter(|_| item.role.holds_value());
-            let is_usable = item.in_content && item.role.is_control() && !item.is(Flag::Disabled);
+            let is_usable =
+                item.in_content && item.role.is_control() && !item.is(Flag::Disabled) && !item.is(Flag::Offscreen);
             let (role, Rect { x, y, .. }) = (item.role, item.bounds);
             (is_usable || value.is_some() || flags.contains(&true))
                 .then(|| format!("{role} {x} {y} {flags:?} {value:?}"))
@@ -40,7 +42,12 @@ impl Signature {
             app: scene.window.app.clone(),
             page: scene.url.clone().unwrap_or_else(|| scene.window.title.clone()),
             lines: lines.map(|item| (item.text.clone(), item.bounds.centre().y / 4)).collect(),
-            controls: perception.items.iter().filter_map(state).collect(),
+            controls: perception.items.iter().chain(&perception.offscreen).filter_map(state).collect(),
+            focus: perception
+                .items
+                .iter()
+                .find(|item| item.is(Flag::Focused))
+                .map(|item| (item.bounds.x, item.bounds.y)),
         }
     }
 
@@ -48,7 +55,9 @@ impl Signature {
     pub fn is_same_as(&self, other: &Self) -> bool {
         let differing = self.lines.difference(&other.lines).count().max(other.lines.difference(&self.lines).count());
         let is_same_text = differing == 0 || (differing == 1 && self.lines.len().max(other.lines.len()) >= 10);
-        (&self.app, &self.page, &self.controls) == (&other.app, &other.page, &other.controls) && is_same_text
+        is_same_text
+            && (&self.app, &self.page, &self.controls, self.focus)
+                == (&other.app, &other.page, &other.controls, other.focus)
     }
 }
 
@@ -57,6 +66,9 @@ pub struct Progress {
     /// Each action with the screen that it was taken on.
     taken: Vec<(Signature, Past)>,
     pub stalls: Stalls,
+    /// Whether the latest action, and whether any, did more than move the focus.
+    pub last_had_effect: bool,
+    pub any_had_effect: bool,
     /// The pages of each stall so far.
     stalled_on: Vec<BTreeSet<String>>,
 }
@@ -65,6 +77,8 @@ impl Progress {
     /// Returns whether the step changed the screen.
     pub fn record(&mut self, before: Signature, step: &Step, after: &Signature) -> bool {
         let changed = !before.is_same_as(after);
+        self.last_had_effect = Signature { focus: after.focus, ..before.clone() } != *after;
+        self.any_had_effect |= self.last_had_effect;
         let Step { kind, item, text, problem, .. } = step.clone();
         let past = Past { kind, item, text, problem, changed, on_this_screen: false };
         let repeated =
@@ -110,7 +124,7 @@ mod tests {
 
     fn screen(lines: usize, clock: &str, top: i32) -> Signature {
         let lines = (1..lines).map(|n| format!("line {n}")).chain([clock.to_owned()]).zip((top..).step_by(5)).collect();
-        Signature { app: "Browser".into(), page: "a".into(), lines, controls: BTreeSet::new() }
+        Signature { app: "Browser".into(), page: "a".into(), lines, controls: BTreeSet::new(), focus: None }
     }
 
     #[test]

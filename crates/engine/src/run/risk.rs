@@ -31,7 +31,7 @@ const RISKS: [Risk; 3] = [
             "clear history", "factory reset", "close account", "empty bin",
             "löschen", "supprimer", "eliminar", "borrar", "削除", "删除",
         ],
-        in_goal: &["clear", "empty", "rid", "throw", "purge", "bin", "unsubscribe", "without saving"],
+        in_goal: &["get rid", "throw", "purge", "bin", "without saving"],
     },
     Risk {
         does: "send",
@@ -41,6 +41,10 @@ const RISKS: [Risk; 3] = [
 ];
 
 const AGREES: [&str; 6] = ["yes", "ok", "confirm", "continue", "proceed", "sure"];
+#[rustfmt::skip]
+const BEFORE_A_VERB: [&str; 18] = [
+    "and", "then", "to", "please", "also", "now", "just", "you", "me", "it", "s", "quit", "close", "exit", "click", "press", "hit", "tap",
+];
 const FORBIDS: [&str; 6] = ["not", "t", "dont", "never", "without", "no"];
 /// More words than this are a headline or a sentence, not a command.
 const MAX_LABEL_WORDS: usize = 6;
@@ -54,12 +58,22 @@ pub fn needs_confirmation(state: &State, kind: Kind, item: Option<&Item>) -> Opt
     }?;
     let risk = risk_of(control, state)?;
     // The writer's focus is left out: it comes from a model that has read the screen, not from the person.
-    let asked = words(&state.replies.iter().fold(state.goal.clone(), |all, reply| format!("{all} {}", reply.answer)));
-    let places: Vec<_> = risk.on_control.iter().chain(risk.in_goal).flat_map(|phrase| find(phrase, &asked)).collect();
-    let is_forbidden =
-        places.iter().any(|&at| asked[at.saturating_sub(2)..at].iter().any(|word| FORBIDS.contains(&word.as_str())));
+    let said = state.replies.iter().fold(state.goal.clone(), |all, reply| format!("{all}. {}", reply.answer));
+    let label = words(&control.text);
+    let (mut is_wanted, mut is_forbidden) = (false, false);
+    for clause in said.split(['.', ',', ';', ':', '!', '?', '\n']).map(words) {
+        let before = |at: usize, count: usize| clause[at.saturating_sub(count)..at].iter().map(String::as_str);
+        // "Order two" asks for it and "check my order" does not. Clearing or emptying asks only for a control of that name.
+        let verbs = risk.on_control.iter().chain(risk.in_goal).copied();
+        let verbs = verbs.chain(["clear", "empty"].into_iter().filter(|verb| label.iter().any(|word| word == verb)));
+        for (verb, at) in verbs.flat_map(|verb| find(verb, &clause).into_iter().map(move |at| (verb, at))) {
+            is_wanted |= !verb.is_ascii() || before(at, 1).all(|word| BEFORE_A_VERB.contains(&word));
+            is_forbidden |= before(at, 2).any(|word| FORBIDS.contains(&word));
+        }
+        is_wanted |= named_in(&label).is_some() && !find(&control.text, &clause).is_empty();
+    }
     let submits_own_form = risk.does == "send" && state.history.iter().any(filled_something_in);
-    let is_asked = !is_forbidden && (!places.is_empty() || submits_own_form);
+    let is_asked = !is_forbidden && (is_wanted || submits_own_form);
     (!is_asked).then(|| format!("{} may {} something, which the goal did not ask for", control.label(), risk.does))
 }
 
@@ -71,15 +85,19 @@ fn risk_of(control: &Item, state: &State) -> Option<&'static Risk> {
     if only_chooses || control.role.holds_value() || !is_command {
         return None;
     }
-    let named_in =
-        |text: &[String]| RISKS.iter().find(|risk| risk.on_control.iter().any(|phrase| !find(phrase, text).is_empty()));
     named_in(&label).or_else(|| {
-        // "Yes" does whatever its dialog asks about.
+        // "Yes" does whatever the text above it speaks of. Much speaks of sending, so that counts only in a question.
         let agrees = label.first().is_some_and(|word| AGREES.contains(&word.as_str()));
-        let questions = state.items.iter().filter(|item| item.text.contains(['?', '？']) && !item.is(Flag::Covered));
-        let questions = questions.filter(|item| item.bounds.y.abs_diff(control.bounds.y) < 300).map(|item| &item.text);
-        questions.chain(&control.group).filter(|_| agrees).find_map(|text| named_in(&words(text)))
+        let is_above = |item: &&Item| (-20..250).contains(&control.bounds.y.saturating_sub(item.bounds.y));
+        let texts =
+            state.items.iter().filter(|item| !item.role.is_control() && !item.is(Flag::Covered)).filter(is_above);
+        let mut texts = texts.map(|item| &item.text).chain(&control.group).filter(|_| agrees);
+        texts.find_map(|text| named_in(&words(text)).filter(|risk| risk.does != "send" || text.contains(['?', '？'])))
     })
+}
+
+fn named_in(text: &[String]) -> Option<&'static Risk> {
+    RISKS.iter().find(|risk| risk.on_control.iter().any(|phrase| !find(phrase, text).is_empty()))
 }
 
 /// The focused control or, from a field, the button that its form would press.
@@ -134,6 +152,10 @@ mod tests {
         assert!(asks("buy the jazz tickets", "Delete account"));
         assert!(asks("send the form", "Submit order"));
         assert!(asks("write a note but don't send it", "Send"));
+        assert!(asks("check my order", "Buy now"));
+        assert!(asks("clear the selection", "Delete all photos"));
+        assert!(!asks("empty the trash", "Empty trash"));
+        assert!(!asks("Pick Kim, then click the Submit button", "Submit"));
         assert!(!asks("order two jazz tickets", "Buy now"));
         assert!(!asks("get rid of the draft", "Delete"));
         assert!(!asks("open my mail", "Sent"));
@@ -141,8 +163,11 @@ mod tests {
 
     #[test]
     fn yes_is_as_risky_as_the_question_it_answers() {
-        let items =
-            vec![item(Role::Text, "Delete all files?", 0), item(Role::Button, "Yes", 1), item(Role::Button, "No", 2)];
+        let items = vec![
+            item(Role::Text, "This will delete all files.", 0),
+            item(Role::Button, "Yes", 1),
+            item(Role::Button, "No", 2),
+        ];
         let state = State { goal: "close the dialog".into(), items, ..State::default() };
         assert!(needs_confirmation(&state, Kind::ClickItem, Some(&state.items[1])).is_some());
         assert!(needs_confirmation(&state, Kind::ClickItem, Some(&state.items[2])).is_none());

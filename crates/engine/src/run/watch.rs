@@ -62,9 +62,10 @@ impl Run<'_> {
         }
     }
 
-    /// Before giving up just after an action, gives the app a little longer. Returns whether that showed something new.
+    /// Before stopping just after an action, gives the app a little longer. Returns whether that showed something new.
     pub(super) fn changes_on_second_look(&mut self, hands: &Hands) -> Result<bool> {
-        let Some(step) = self.step.as_ref().filter(|step| step.kind != Kind::Done && !step.overruled) else {
+        let is_settled = |step: &Step| step.overruled || (step.kind == Kind::Done && self.progress.last_had_effect);
+        let Some(step) = self.step.as_ref().filter(|step| !is_settled(step)) else {
             return Ok(false);
         };
         // Once per action, so that a screen that never rests cannot put off the stop for ever.
@@ -75,7 +76,9 @@ impl Run<'_> {
         let known: Vec<_> = hands.desktop.windows()?.iter().map(|window| window.id).collect();
         hands.kill.sleep(SECOND_LOOK_AFTER)?;
         self.look_again(hands.desktop.follow(&window, &known)?)?;
-        Ok(!before.is_same_as(&Signature::of(&self.seen)))
+        let after = Signature::of(&self.seen);
+        self.progress.any_had_effect |= before != after;
+        Ok(before != after)
     }
 }
 

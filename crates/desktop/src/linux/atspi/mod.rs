@@ -2,6 +2,7 @@
 
 mod bus;
 mod frames;
+mod hit;
 mod read;
 mod search;
 mod walk;
@@ -94,6 +95,16 @@ pub fn value(bus: Option<Bus>, node: &Handle) -> Result<Option<String>> {
     with_node(bus, node, |bus, object| {
         Reader { bus, toolkit: Toolkit::of(bus, &object)? }.value(object).filter(|_| !bus.late.get())
     })
+}
+
+pub fn has_focus(bus: Option<Bus>, node: &Handle) -> Option<bool> {
+    let states = with_node(bus, node, |bus, object| bus.one::<words::States>(object.call(ACCESSIBLE, "GetState", &())));
+    Some(states.ok()?.has(atspi::State::Focused))
+}
+
+pub fn is_covered(bus: Option<Bus>, node: &Handle, spot: (f64, f64)) -> Option<bool> {
+    with_node(bus, node, |bus, object| Reader { bus, toolkit: Toolkit::of(bus, &object)? }.is_covered(object, spot))
+        .ok()
 }
 
 pub fn press(bus: Option<Bus>, node: &Handle) -> Result<()> {
