@@ -60,6 +60,15 @@ fn a_capture_is_labelled_fails_is_relabelled_and_passes() {
     ui.type_in(&named("Missed text"), "Logo");
     ui.wait_for(&result, "where 'Logo' should be");
     await_saved(path, "all of it", |labels| labels.removed.is_empty() && labels.corrected.len() == 1);
+
+    // A step comes labelled with what it did.
+    ui.show("Run");
+    ui.click(&named("Dry run"));
+    ui.wait_for(&region("Outcome"), "Dry run.");
+    ui.wait_for(&region("item"), "Install now");
+    ui.press(&['f']);
+    ui.wait_for(&result, "Passed.");
+    assert_eq!(ui.texts(ROWS).len(), 2);
 }
 
 #[test]
