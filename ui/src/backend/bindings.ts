@@ -70,6 +70,7 @@ export const commands = {
 	deleteRun: (folder: string) => __TAURI_INVOKE<null>("delete_run", { folder }),
 	/**  Asks where the report goes, and returns that. */
 	exportRun: (folder: string) => __TAURI_INVOKE<string>("export_run", { folder }),
+	/**  The step's screen for Inspect, which can say why something is no item. */
 	inspectStep: (folder: string, step: number) => __TAURI_INVOKE<Inspection>("inspect_step", { folder, step }),
 	listRuns: (search: string) => __TAURI_INVOKE<Entry[]>("list_runs", { search }),
 	/**  The run, with its steps from number `from` on. */
