@@ -5,7 +5,7 @@ use clicker_screen::{Flag, Item, Node, Rect, Role, Source, Tree};
 
 use super::draft::{Draft, Drafts, is_target};
 use crate::bands::Bands;
-use crate::text::{shorten, squash, tidy, words};
+use crate::text::{found_in, shorten, squash, tidy, words};
 
 const MAX_LABEL: usize = 48;
 
@@ -17,6 +17,7 @@ pub fn attach(drafts: &mut Drafts, tree: &Tree) {
     // Named controls claim their own labels first, so that a nameless neighbour cannot take them.
     controls.sort_by_key(|&at| drafts.all[at].item.text.is_empty());
     for at in controls {
+        drop_label_pieces(drafts, &bands, at);
         let control = &drafts.all[at].item;
         let near = bands.near(control.bounds.inflate(0, 40)).into_iter().filter(|&near| drafts.all[near].is_shown());
         let labels = near.filter_map(|near| Some((distance(control, &drafts.all[near].item)?, near)));
@@ -35,6 +36,25 @@ pub fn attach(drafts: &mut Drafts, tree: &Tree) {
 
     for draft in drafts.all.iter_mut().filter(|draft| draft.is_shown() && draft.item.text.is_empty()) {
         draft.item.text = draft.item.node.map(|at| describe(&tree.nodes[at as usize])).unwrap_or_default();
+    }
+}
+
+/// A browser gives a tick's label no node of its own, and OCR may read it in pieces.
+fn drop_label_pieces(drafts: &mut Drafts, bands: &Bands, at: usize) {
+    let tick = drafts.all[at].item.clone();
+    let (name, line) = (squash(&tick.text), tick.bounds.height.max(16));
+    let label = Rect::new(tick.bounds.right(), tick.bounds.y, line * tick.text.chars().count() as i32, line);
+    for near in bands.near(label).into_iter().filter(|_| is_tick(&tick)) {
+        let piece = &drafts.all[near].item;
+        let says = squash(&piece.text);
+        if piece.source == Source::Ocr
+            && label.contains(piece.bounds.centre())
+            && says.len() > 2
+            && found_in(&says, &name) > 0.8
+        {
+            drafts.all[at].item.source = Source::Both;
+            drafts.drop(near, format!("the label of {}", tick.label()));
+        }
     }
 }
 

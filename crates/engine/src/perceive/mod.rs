@@ -63,6 +63,7 @@ impl Perception {
         let scene = &observation.scene;
         let mut drafts = nodes::drafts(scene);
         words::merge(&mut drafts, &reading.lines);
+        visibility::cover_backdrop(&mut drafts, scene);
         visibility::hide_blank(&mut drafts, &observation.frame);
         echo::drop(&mut drafts, goal);
         labels::attach(&mut drafts, &scene.tree);

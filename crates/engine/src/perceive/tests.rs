@@ -155,6 +155,18 @@ fn a_line_that_repeats_the_goal_is_dropped_but_what_a_short_goal_names_is_kept()
 }
 
 #[test]
+fn text_behind_a_modal_dialog_is_covered_and_a_label_read_in_pieces_is_its_ticks() {
+    let mut screen = Screen::default();
+    let dialog = screen.node(None, Role::Dialog, "Calendar", [100, 100, 400, 200], &[Flag::Modal]);
+    screen.node(dialog, Role::Checkbox, "Start week on Monday", [110, 150, 14, 14], &[]);
+    screen.text("Drafts", 10, 10);
+    screen.text("Start", 130, 150);
+    screen.text("week on Monday", 190, 150);
+    assert_eq!(screen.listed(""), ["ocr text 'Drafts'", "ax+ocr checkbox 'Start week on Monday'"]);
+    assert!(screen.perceive("").items[0].is(Flag::Covered));
+}
+
+#[test]
 fn nothing_of_a_password_is_kept() {
     let mut screen = Screen::default();
     let field = screen.node(None, Role::PasswordField, "Password", [10, 10, 200, 22], &[Flag::Editable]).unwrap();

@@ -1,6 +1,6 @@
 //! Which part of a node a person can see and click: not what a pane clips, and not what a popup covers.
 
-use clicker_screen::{Flag, Item, Pixels, Rect, Role, Scene};
+use clicker_screen::{Flag, Item, Node, Pixels, Rect, Role, Scene};
 use image::{GenericImageView, RgbImage};
 
 use super::draft::Drafts;
@@ -104,6 +104,20 @@ fn largest_part_outside(rect: Rect, cover: Rect) -> Option<Rect> {
     ];
     // Twice the usual margin, since popups cast shadows that take clicks.
     parts.into_iter().filter(|part| is_aimable(&part.inflate(-2, -2))).max_by_key(|part| part.area())
+}
+
+/// A browser leaves what is behind a modal dialog out of the tree, but OCR still reads it through the backdrop.
+pub fn cover_backdrop(drafts: &mut Drafts, scene: &Scene) {
+    let is_modal = |node: &&Node| node.role == Role::Dialog && node.is(Flag::Modal) && !node.is(Flag::Offscreen);
+    let Some(dialog) = scene.tree.nodes.iter().rfind(is_modal).filter(|dialog| !dialog.bounds.is_empty()) else {
+        return;
+    };
+    for item in drafts.all.iter_mut().map(|draft| &mut draft.item).filter(|item| item.node.is_none() && item.in_content)
+    {
+        if !scene.popups.iter().chain([&dialog.bounds]).any(|front| front.contains(item.bounds.centre())) {
+            item.flags.insert(Flag::Covered);
+        }
+    }
 }
 
 /// The tree calls many things showing that are transparent or painted over. An empty field may well be blank.
