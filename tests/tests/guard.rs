@@ -41,7 +41,7 @@ fn no_part_of_a_secret_on_a_live_page_is_left_in_pixels_or_text_and_the_rest_sta
     });
     let source = ocr.clone();
     let guard = Guard::new(move || Ok(source.clone()), false);
-    let screener = guard.screener_with_reading(seen.observation.clone(), seen.reading.clone());
+    let screener = guard.screener_with_reading(seen.observation.clone(), seen.reading.clone(), &seen.items);
 
     let masked = screener.observation().unwrap();
     let read_again = ocr.read(&masked.frame, Content::Screen).unwrap();

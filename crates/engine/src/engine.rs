@@ -52,9 +52,10 @@ impl Engine {
         &self.guard
     }
 
-    /// The guard for what was seen here, in the spelling that its items have.
+    /// The guard for what was seen here, with the spelling and the labels that its items have.
     pub fn screener(&self, seen: &Perception) -> Screener {
-        self.guard.screener_with_reading(seen.observation.clone(), seen.reading.clone())
+        let items = seen.items.iter().chain(&seen.offscreen);
+        self.guard.screener_with_reading(seen.observation.clone(), seen.reading.clone(), items)
     }
 
     pub fn embedded(&self) -> Result<Arc<Embedded>> {

@@ -15,6 +15,10 @@ pub enum Error {
     Settings(#[from] crate::settings::Error),
     #[error("the goal is empty. Say what to do, such as \"open the settings\"")]
     EmptyGoal,
+    #[error(
+        "this run holds an MCP client's calls, so Clicker decided nothing in it to replay. See it with `clicker report`, or in the app"
+    )]
+    ClientsRun,
     #[error("{}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
     #[error("{}: {source}", path.display())]

@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clicker_screen::Observation;
+use clicker_screen::{Observation, Reading, Scene};
 use clicker_vision::picture;
 use image::RgbImage;
 use jiff::{Timestamp, Zoned};
@@ -23,6 +23,7 @@ const FORMAT: u32 = 1;
 const ABOUT: &str = "run.json";
 const LOCK: &str = "run.lock";
 const LAST_FRAME: &str = "last.png";
+const LAST_SCREEN: &str = "last.json";
 const FRAME: &str = "capture.png";
 const INPUTS: &str = "inputs.json";
 const STEP: &str = "step.json";
@@ -47,6 +48,13 @@ impl About {
         let (goal, started) = (goal.to_owned(), Timestamp::now());
         Self { format: FORMAT, goal, started, classifier, act, min_confidence, client: None, summary: None }
     }
+}
+
+/// What the guard needs to screen the last frame.
+#[derive(Serialize, Deserialize)]
+struct LastScreen {
+    scene: Scene,
+    reading: Reading,
 }
 
 #[derive(Debug, Clone)]
@@ -123,10 +131,12 @@ impl RunFolder {
         write_json(&self.file(step.number, STEP), step)
     }
 
-    pub fn finish(&mut self, summary: &Summary, last_frame: &RgbImage) -> Result<()> {
+    pub fn finish(&mut self, summary: &Summary, last: &Perception) -> Result<()> {
         self.about.summary = Some(summary.clone());
         write_json(&self.path.join(ABOUT), &self.about)?;
-        write(&self.path.join(LAST_FRAME), &picture::png(last_frame))
+        write(&self.path.join(LAST_FRAME), &picture::png(&last.observation.frame))?;
+        let screen = LastScreen { scene: last.observation.scene.clone(), reading: last.reading.clone() };
+        write(&self.path.join(LAST_SCREEN), &serde_json::to_vec(&screen).map_err(|error| damaged(&self.path, error))?)
     }
 
     /// The numbers of the finished steps, in order.
@@ -156,6 +166,13 @@ impl RunFolder {
     /// The PNG of the window as the run left it, if the run came to an end.
     pub fn last_frame(&self) -> Option<PathBuf> {
         Some(self.path.join(LAST_FRAME)).filter(|path| path.exists())
+    }
+
+    /// The window as the run left it. Not every run has saved that.
+    pub fn last_perception(&self) -> Result<Perception> {
+        let LastScreen { scene, reading } = read_json(&self.path.join(LAST_SCREEN))?;
+        let frame = Arc::new(read_picture(&self.path.join(LAST_FRAME))?);
+        Ok(Perception::new(Observation { frame, scene }, reading, &self.about.goal))
     }
 
     /// The PNG that a step was decided on.

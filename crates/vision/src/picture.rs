@@ -33,6 +33,8 @@ pub enum Problem {
     TooManyPixels(u32, u32),
     #[error("the file is {0}; Clicker reads PNG, JPEG, WebP, GIF, BMP and TIFF, so save it as one of those")]
     Format(String),
+    #[error("the file is a variant of its format that Clicker does not read ({0}); save it as PNG")]
+    Variant(String),
     #[error("the image is damaged or cut short ({0}); save or download it again")]
     Damaged(String),
 }
@@ -40,7 +42,7 @@ pub enum Problem {
 impl From<ImageError> for Problem {
     fn from(error: ImageError) -> Self {
         match error {
-            ImageError::Unsupported(what) => Self::Format(format!("an unusual variant of its format ({what})")),
+            ImageError::Unsupported(what) => Self::Variant(what.to_string()),
             other => Self::Damaged(other.to_string().trim().to_owned()),
         }
     }

@@ -3,6 +3,7 @@
 mod input;
 mod look;
 mod official;
+mod private;
 mod review;
 
 use clicker_tests::mcp::Client;

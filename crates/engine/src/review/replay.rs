@@ -61,7 +61,7 @@ impl Engine {
         context.goal = what_if.goal.as_ref().map_or(context.goal, |goal| goal.trim().to_owned());
         context.focus = what_if.focus.clone().or(context.focus).filter(|focus| !focus.trim().is_empty());
         if context.goal.is_empty() {
-            return Err(Error::EmptyGoal);
+            return Err(if run.about.client.is_some() { Error::ClientsRun } else { Error::EmptyGoal });
         }
 
         for &index in &what_if.without_items {
@@ -92,9 +92,7 @@ impl Engine {
     /// A step's history quotes earlier screens, so the guard must have seen those, as it had in the run itself.
     pub(crate) fn learn_secrets(&self, run: &RunFolder, before_step: u32) -> Result<()> {
         for step in run.step_numbers().take_while(|&step| step < before_step) {
-            let inputs = run.inputs(step)?;
-            let observation = clicker_screen::Observation { frame: Default::default(), scene: inputs.scene };
-            self.guard().screener_with_reading(observation, inputs.reading);
+            self.screener(&run.perception(step, &run.inputs(step)?)?);
             self.guard().text(&())?;
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! A run as one HTML file for a bug ticket: masked by the guard, with no script and nothing to fetch.
 
-use clicker_screen::{Distribution, Item, Kind, Observation, Rect, Size, Why};
+use clicker_screen::{Distribution, Item, Kind, Rect, Size, Why};
 use clicker_vision::guard::Screened;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -15,21 +15,25 @@ const LONG_EDGE: u32 = 1280;
 impl Engine {
     /// `progress` is told how many steps have been screened, and of how many.
     pub fn report(&self, run: &RunFolder, progress: impl Fn(u32, u32)) -> Result<String> {
-        // All pictures first: a secret on a late screen may be quoted by the goal or by an early step.
         let numbers: Vec<_> = run.step_numbers().collect();
-        let mut pictures = Vec::new();
-        for (done, &number) in (0..).zip(&numbers) {
-            progress(done, numbers.len() as u32);
-            pictures.push(match run.inputs(number).and_then(|inputs| run.perception(number, &inputs)) {
-                Ok(seen) => Some(self.screener(&seen).image()?.fit(LONG_EDGE).png_base64()),
-                Err(_) => None,
-            });
+        let screens = || {
+            let steps = numbers.iter().map(|&number| run.perception(number, &run.inputs(number)?));
+            steps.chain(std::iter::once_with(|| run.last_perception())).map(Result::ok)
+        };
+        // All are screened before any is painted, since a late screen may give away what an early one shows. Each is
+        // loaded twice, so that only one is in memory at a time.
+        let total = numbers.len() as u32;
+        for (done, seen) in (0..).zip(screens()) {
+            progress(done / 2, total);
+            seen.map(|seen| self.screener(&seen).findings()).transpose()?;
         }
-        let last = run.last_frame().and_then(|path| crate::store::read_picture(&path).ok()).map(|frame| -> Result<_> {
-            let observation = Observation { frame: frame.into(), scene: Default::default() };
-            Ok(self.guard().screener(observation).image()?.fit(LONG_EDGE).png_base64())
-        });
-        let last = last.transpose()?;
+        let mut pictures = Vec::new();
+        for (done, seen) in (total..).zip(screens()) {
+            progress(done / 2, total);
+            let painted = seen.map(|seen| self.screener(&seen).image()).transpose()?;
+            pictures.push(painted.map(|image| image.fit(LONG_EDGE).png_base64()));
+        }
+        let last = pictures.pop().flatten();
 
         let guard = self.guard();
         let (mut index, mut sections) = (Vec::new(), Vec::new());

@@ -100,7 +100,7 @@ pub fn run<'a>(
     });
     let folder = run.folder.path().to_owned();
     let summary = Summary { outcome, answer, folder, calls: run.calls, calls_line: run.calls.to_string() };
-    if let Err(error) = run.folder.finish(&summary, &run.seen.observation.frame) {
+    if let Err(error) = run.folder.finish(&summary, &run.seen) {
         run.note(format!("The end of the run could not be saved: {error}"));
     }
     run.operator.emit(Event::Finished(summary.clone()));

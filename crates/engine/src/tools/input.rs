@@ -127,7 +127,7 @@ impl Tools {
             return Err(clicker_desktop::Error::Untypable(control).into());
         }
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let (window, mut now) = self.ready_for_keys(Kind::TypeText, true, cancel)?;
+        let (window, mut now) = self.ready_for_keys(Kind::TypeText, cancel)?;
         self.perform(&now.clone(), |tools| {
             let mut rest = text.as_str();
             loop {
@@ -168,17 +168,17 @@ impl Tools {
             "escape" => Kind::PressEscape,
             _ => Kind::TypeText,
         };
-        let (window, now) = self.ready_for_keys(kind, purpose.enters_text(), cancel)?;
+        let (window, now) = self.ready_for_keys(kind, cancel)?;
         if purpose.enters_text() {
             self.refuse_private_field(&now, 0)?;
         }
         self.perform(&now, |tools| tools.send(&window, &Input::Keys(chord), purpose))
     }
 
-    fn ready_for_keys(&mut self, kind: Kind, is_text: bool, cancel: &KillSwitch) -> Result<(Window, Arc<Perception>)> {
+    fn ready_for_keys(&mut self, kind: Kind, cancel: &KillSwitch) -> Result<(Window, Arc<Perception>)> {
         let seen = self.look_at_target()?;
-        // Text was meant for the window that the agent last saw, not for one that has come up since.
-        if is_text && matches!(&self.sight, Sight::Plain(view) if view.seen.window_id() != seen.window_id()) {
+        // Keys were meant for the window that the agent last saw, not for one that has come up since.
+        if *self.expected.get_or_insert(seen.window_id()) != seen.window_id() {
             return Err(Refusal::Stale("another window has come up since the screenshot"));
         }
         self.journal.step.item = seen.items.iter().find(|item| item.is(Flag::Focused)).cloned();
@@ -195,12 +195,12 @@ impl Tools {
 
     pub(super) fn use_clipboard(&mut self, catalog::Clipboard { text }: catalog::Clipboard) -> Result<Vec<Part>> {
         self.actor()?;
-        if text.is_some() {
-            self.clipboard.text = text;
+        if let Some(text) = text {
+            self.clipboard.set(text);
             return Ok(vec![self.say("The clipboard is set. Paste it with the hotkey mod+v.")?]);
         }
         // Masked before it is cut, or half a secret might pass.
-        let text = self.engine.guard().text(self.clipboard.text.as_ref().ok_or(Refusal::NothingToPaste)?)?;
+        let text = self.engine.guard().text(self.clipboard.read()?)?;
         let mut parts = vec![self.say(text.chars().take(MAX_CLIPBOARD_READ).collect::<String>())?];
         if text.chars().count() > MAX_CLIPBOARD_READ {
             parts.push(self.say(format!("These are the first {MAX_CLIPBOARD_READ} characters. Copy less at a time."))?);
@@ -216,6 +216,7 @@ impl Tools {
         let window = actor.hands().open_browser(self.engine.settings.browser.as_deref(), Some(&url), tab)?;
         actor.hands().settle(&self.pin(window.clone())?, None)?;
         let (seen, _) = self.look(&window)?;
+        self.expected = Some(window.id);
         let scene = &seen.observation.scene;
         Ok(vec![self.say(json!({"done": self.journal.call.tool, "window": scene.window.title, "url": scene.url}))?])
     }
@@ -224,6 +225,7 @@ impl Tools {
         let options = Options { steps: within("steps", steps.unwrap_or(25), 1, 100)?, ..Options::new(goal) };
         let (actor, window) = (self.actor()?, self.look_at_target()?.observation.scene.window.clone());
         self.clear_to_act(Kind::None, &mut [], cancel)?;
+        self.expected.get_or_insert(window.id);
         (self.sight, self.journal.step.acted) = (Sight::Nothing, true);
         let (hands, window, mut status) = (actor.hands(), self.pin(window)?, Status::default());
         // The run ends on `cancel`, which a trip of the real switch is passed on to.
@@ -325,7 +327,10 @@ impl Tools {
             step.timing_ms.settle += ms;
             Ok(settled?)
         })?;
-        step.notes.extend(copied.map(|count| format!("{count} characters were copied; read them with clipboard.")));
+        if let Some(count) = copied {
+            self.clipboard.copied_from(step.item.as_ref().zip(self.journal.seen.as_deref()), self.engine.guard())?;
+            step.notes.push(format!("{count} characters were copied; read them with clipboard."));
+        }
         Ok(())
     }
 
@@ -334,12 +339,13 @@ impl Tools {
         input(self)?;
         let (desktop, before) = (self.desktop()?, &before.observation);
         let next = self.pinned.as_ref().and_then(|(window, known)| desktop.follow(window, known).ok());
-        let after = next.and_then(|window| desktop.capture(&window).ok());
+        let after = next.and_then(|window| self.look(&window).ok()).map(|(after, _)| after);
+        let after = after.as_ref().map(|after| &after.observation);
         let step = &mut self.journal.step;
-        step.changed = Some(after.as_ref().is_none_or(|after| after.frame != before.frame));
-        match &after {
+        step.changed = Some(after.is_none_or(|after| after.frame != before.frame));
+        match after {
             None => step.notes.push("The window has closed.".into()),
-            Some(after) if after.window.id != before.scene.window.id => {
+            Some(after) if after.scene.window.id != before.scene.window.id => {
                 step.notes.push("Another window is now the target. Take a screenshot of it.".into());
                 self.sight = Sight::Nothing;
             }
@@ -347,9 +353,8 @@ impl Tools {
         }
         let said = json!({
             "done": self.journal.call.tool, "on": step.item.as_ref().map(Item::label), "pixels_changed": step.changed,
-            "window": after.as_ref().map(|after| &after.window.title), "notes": step.notes,
+            "window": after.map(|after| &after.scene.window.title), "notes": step.notes,
         });
-        self.journal.last_frame = after.map(|after| after.frame);
         Ok(vec![self.say(said)?])
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clicker_desktop::Stop;
-use clicker_screen::{Decision, Frame, Observation, Reading, Scene, Size};
+use clicker_screen::{Decision, Observation, Reading, Scene, Size};
 use clicker_vision::guard::MASK;
 use image::RgbImage;
 use serde_json::Value;
@@ -29,7 +29,8 @@ pub struct Journal {
     /// Its latest look at the screen, until input has been sent.
     pub seen: Option<Arc<Perception>>,
     is_capture_saved: bool,
-    pub last_frame: Option<Frame>,
+    /// The latest look of any call. A frame is never saved without its tree, which a report needs to mask it.
+    last: Arc<Perception>,
 }
 
 impl Journal {
@@ -43,7 +44,7 @@ impl Journal {
             call: ToolCall::default(),
             seen: None,
             is_capture_saved: false,
-            last_frame: None,
+            last: bare(RgbImage::from_pixel(640, 400, image::Rgb([128; 3]))),
         }
     }
 
@@ -57,7 +58,7 @@ impl Journal {
     }
 
     pub fn saw(&mut self, seen: Arc<Perception>) {
-        self.last_frame = Some(seen.observation.frame.clone());
+        self.last = seen.clone();
         if !self.is_capture_saved {
             (self.step.timing_ms.perceive, self.step.perceive_ms) = (seen.timing.total, seen.timing);
             self.seen = Some(seen);
@@ -95,15 +96,11 @@ impl Journal {
         self.save_with(pictures.first().copied()).map(drop)
     }
 
-    /// A call that did not look at the screen is shown over `picture`, or else over the last frame.
+    /// A call that did not look at the screen is shown over `picture`, or else over the last look.
     fn save_with(&mut self, picture: Option<&RgbImage>) -> Result<(PathBuf, Step)> {
         let folder = self.folder()?.clone();
         if !self.is_capture_saved {
-            let seen = self.seen.clone().unwrap_or_else(|| {
-                let frame = picture.cloned().map(Arc::new).or(self.last_frame.clone()).unwrap_or_else(blank);
-                let scene = Scene { size: Size { width: frame.width(), height: frame.height() }, ..Scene::default() };
-                Arc::new(Perception::new(Observation { frame, scene }, Reading::default(), ""))
-            });
+            let seen = self.seen.clone().or_else(|| picture.cloned().map(bare)).unwrap_or_else(|| self.last.clone());
             let (context, Observation { frame, scene }) = (Context::default(), seen.observation.clone());
             let (state, reading) = (context.state(&seen), seen.reading.clone());
             folder.save_inputs(
@@ -138,10 +135,11 @@ impl Journal {
         let calls_line = format!("calls: tools {}", self.step.number);
         let summary =
             Summary { outcome, answer, folder: folder.path().to_owned(), calls: Calls::default(), calls_line };
-        folder.finish(&summary, &self.last_frame.clone().unwrap_or_else(blank))
+        folder.finish(&summary, &self.last)
     }
 }
 
-fn blank() -> Frame {
-    Arc::new(RgbImage::from_pixel(640, 400, image::Rgb([128; 3])))
+fn bare(picture: RgbImage) -> Arc<Perception> {
+    let scene = Scene { size: Size { width: picture.width(), height: picture.height() }, ..Scene::default() };
+    Arc::new(Perception::new(Observation { frame: Arc::new(picture), scene }, Reading::default(), ""))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use clicker_desktop::KillSwitch;
-use clicker_screen::{Item, Kind, Model, Observation, Rect};
+use clicker_screen::{Item, Kind, Model, Observation, Reading, Rect};
 use clicker_vision::guard::Screener;
 use clicker_vision::sheet::{self, LONG_EDGE};
 use serde_json::{Value, json};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::catalog::{Area, Items, OneOrMany, ReadImage, Screenshot};
 use super::sight::{Sight, View};
 use super::{Part, Refusal, Reply, Result, Tools};
+use crate::Perception;
 use crate::longshot::{LongShot, check_pages};
 use crate::marker::Status;
 use crate::reader::{ImageStatus, ReadRequest};
@@ -70,6 +71,7 @@ impl Tools {
     fn plain_look(&mut self, title: Option<&str>) -> Result<(View, Screener, Value)> {
         let window = self.target(title)?;
         let (seen, screener) = self.look(&window)?;
+        self.expected = Some(window.id);
         let view = View { seen, listed: self.sight.listed() };
         let (scene, size) = (&view.seen.observation.scene, view.size());
         let mut about = json!({
@@ -87,6 +89,7 @@ impl Tools {
         let window = self.target(title)?;
         self.look(&window)?;
         self.clear_to_act(Kind::ScrollDown, &mut [], cancel)?;
+        self.expected = Some(window.id);
         // Locked before the wheel turns, since even a shot that fails has moved the page from under the coordinates.
         let before = std::mem::replace(&mut self.sight, Sight::Sheet(None));
         let step = &mut self.journal.step;
@@ -96,8 +99,9 @@ impl Tools {
         })?;
 
         // All are read before any is painted, so that a secret that one frame cuts short is known from the next.
-        let screeners: Vec<_> =
-            shot.observations.iter().map(|seen| self.engine.guard().screener(seen.clone())).collect();
+        let screener =
+            |seen: &Observation| self.engine.screener(&Perception::new(seen.clone(), Reading::default(), ""));
+        let screeners: Vec<_> = shot.observations.iter().map(screener).collect();
         let masked = screeners.iter().map(|screener| Ok(screener.findings()?.len())).sum::<Result<usize>>()?;
         let frames = screeners.iter().map(Screener::image).collect::<Result<Vec<_>, _>>()?;
         let mut about = shot.record.report();

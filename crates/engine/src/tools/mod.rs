@@ -72,6 +72,8 @@ pub struct Tools {
     /// The window that the agent has named or acted on, and the windows that were open then.
     pinned: Option<(Window, Vec<u32>)>,
     sight: Sight,
+    /// The window that the agent believes its keys go to: the one last shown to it, or else the first that it used.
+    expected: Option<u32>,
     clipboard: PrivateClipboard,
     journal: Journal,
 }
@@ -85,6 +87,7 @@ impl Tools {
             desktop: setup.actor.as_ref().map(|actor| actor.hands().desktop.clone()),
             pinned: None,
             sight: Sight::default(),
+            expected: None,
             clipboard: PrivateClipboard::new(setup.address.clone()),
             journal: Journal::new(&engine, setup.actor.is_some()),
             engine,
@@ -145,13 +148,25 @@ impl Tools {
     fn target(&mut self, title: Option<&str>) -> Result<Window> {
         let desktop = self.desktop()?;
         if let Some(title) = title.filter(|title| !title.is_empty()) {
-            return self.pin(desktop.target(Some(title))?);
+            return self.pin_by_title(title);
         }
         let pinned = self.pinned.take().filter(|_| title.is_none());
-        match (pinned.and_then(|(window, known)| desktop.follow(&window, &known).ok()), &self.setup.window) {
+        match (pinned.and_then(|(window, known)| desktop.follow(&window, &known).ok()), self.setup.window.clone()) {
             (Some(window), _) => self.pin(window),
-            (None, Some(title)) => self.pin(desktop.target(Some(title))?),
+            (None, Some(title)) => self.pin_by_title(&title),
             (None, None) => Ok(desktop.target(None)?),
+        }
+    }
+
+    /// The titles of the user's other windows are none of the agent's business.
+    fn pin_by_title(&mut self, title: &str) -> Result<Window> {
+        let desktop = self.desktop()?;
+        match desktop.target(Some(title)) {
+            Err(clicker_desktop::Error::NoSuchWindow { wanted, .. }) => Err(Refusal::NoSuchWindow {
+                wanted,
+                apps: desktop.windows()?.into_iter().map(|window| window.app).collect(),
+            }),
+            found => self.pin(found?),
         }
     }
 

@@ -1,10 +1,11 @@
 //! What an agent is kept out of: the user's clipboard, and fields for passwords, cards and one-time codes.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use clicker_desktop::{Address, Chord, Clipboard};
-use clicker_screen::{Flag, Handle, Node, Role};
-use clicker_vision::guard::is_private_field;
+use clicker_screen::{Flag, Handle, Item, Node, Role};
+use clicker_vision::guard::{Guard, MASK, is_private_field};
 
 use super::{Refusal, Result};
 use crate::Perception;
@@ -13,6 +14,8 @@ use crate::Perception;
 pub const PATIENCE: Duration = Duration::from_secs(2);
 /// More words than this are a sentence about a password, not a prompt for one.
 const MAX_PROMPT_WORDS: usize = 6;
+/// More bytes than this are a document, whose words must not all be masked from then on.
+const MAX_SECRET: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum KeyUse {
@@ -48,12 +51,40 @@ pub struct PrivateClipboard {
     address: Address,
     /// Kept once connected, since on X11 what was put back lasts only as long as whoever put it there.
     users: Option<Clipboard>,
-    pub text: Option<String>,
+    text: Option<String>,
+    is_paste_only: bool,
 }
 
 impl PrivateClipboard {
     pub fn new(address: Address) -> Self {
-        Self { address, users: None, text: None }
+        Self { address, users: None, text: None, is_paste_only: false }
+    }
+
+    pub fn set(&mut self, text: String) {
+        (self.text, self.is_paste_only) = (Some(text), false);
+    }
+
+    pub fn read(&self) -> Result<&String> {
+        if self.is_paste_only { Err(Refusal::PasteOnly) } else { self.text.as_ref().ok_or(Refusal::NothingToPaste) }
+    }
+
+    /// Judges what was just copied by the item that was clicked or had the focus. A secret is made known to the
+    /// guard, so that it stays masked wherever it is pasted.
+    pub fn copied_from(&mut self, source: Option<(&Item, &Perception)>, guard: &Guard) -> Result<()> {
+        self.is_paste_only = false;
+        let (Some(text), Some((item, seen))) = (&self.text, source) else { return Ok(()) };
+        // A bare "Copy" is explained by its row.
+        let row = item.row.iter().filter(|_| !item.text.contains(' '));
+        let labels: Vec<_> = [&item.text].into_iter().chain(row).collect();
+        self.is_paste_only = seen.is_private(item) || labels.iter().any(|label| is_prompt(label));
+        if text.len() > MAX_SECRET || text.trim().contains('\n') {
+            return Ok(());
+        }
+        let labelled: BTreeMap<_, _> = labels.into_iter().map(|label| (label.clone(), text.clone())).collect();
+        if self.is_paste_only || guard.text(&labelled)?.values().any(|masked| masked == MASK) {
+            guard.keep_secret(text);
+        }
+        Ok(())
     }
 
     /// Any input may press a copy button, so whatever is copied during one is taken. Returns how many characters.
@@ -75,16 +106,17 @@ impl PrivateClipboard {
 pub fn field_in_focus(seen: &Perception) -> Option<String> {
     let focused: Vec<_> = focused(seen).collect();
     if focused.is_empty() {
-        let is_prompt = |text: &&String| {
-            text.split_whitespace().count() <= MAX_PROMPT_WORDS && is_private_field(&Node::default(), text)
-        };
-        return seen.items.iter().map(|item| &item.text).find(is_prompt).cloned();
+        return seen.items.iter().map(|item| &item.text).find(|text| is_prompt(text)).cloned();
     }
     focused.into_iter().filter(|(_, node)| node.is(Flag::Editable) || node.role.holds_value()).find_map(|(at, node)| {
         let item = seen.items.iter().chain(&seen.offscreen).find(|item| item.node == Some(at));
         let label = item.map_or(&node.name, |item| &item.text);
         is_private_field(node, label).then(|| label.clone())
     })
+}
+
+fn is_prompt(text: &str) -> bool {
+    text.split_whitespace().count() <= MAX_PROMPT_WORDS && is_private_field(&Node::default(), text)
 }
 
 pub fn focus(seen: &Perception) -> Option<&Handle> {

@@ -1,5 +1,7 @@
 //! Why a call was not carried out. These are read by a model, so each says what to do instead.
 
+use std::collections::BTreeSet;
+
 use clicker_desktop::Stop;
 use clicker_screen::Size;
 
@@ -45,6 +47,10 @@ pub enum Refusal {
     PrivateField { label: String, typed: usize },
     #[error("Nothing has been copied in this connection. Copy first, or set the text with the clipboard tool.")]
     NothingToPaste,
+    #[error("What was copied is a password or the like, so it cannot be read. Paste it with the hotkey mod+v.")]
+    PasteOnly,
+    #[error("No window has {wanted:?} in its title. Give part of a title, or one of the open apps: {apps:?}.")]
+    NoSuchWindow { wanted: String, apps: BTreeSet<String> },
     #[error("The user denied this call in Clicker's app, so nothing was sent. Do not repeat it; ask them. {0}")]
     Denied(String),
     #[error("The call was cancelled, so no more was sent.")]

@@ -24,13 +24,17 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| {
 static CARD_DETAIL: LazyLock<Regex> =
     LazyLock::new(|| any_of(r"cc\s(?:exp|name|type) | card\s(?:expiry|expiration|exp) | mm\s*/\s*yy"));
 
+/// What is asked for beside a password, in a form whose name its id may carry.
+static PLAIN: LazyLock<Regex> =
+    LazyLock::new(|| any_of(r"e\s?mail | user\s?name | user\sid | name | phone | mobile | address | search"));
+
 /// Whether it takes a password, a card or a one-time code, judged by its role, its attributes and its label.
 pub fn is_private_field(node: &Node, label: &str) -> bool {
     takes_secret(node, label) || is_described_by(&CARD_DETAIL, node, label)
 }
 
-pub(super) fn holds_secret(node: &Node) -> bool {
-    node.is(Flag::Editable) && !node.is(Flag::Multiline) && takes_secret(node, "")
+pub(super) fn holds_secret(node: &Node, label: &str) -> bool {
+    node.is(Flag::Editable) && !node.is(Flag::Multiline) && takes_secret(node, label)
 }
 
 fn takes_secret(node: &Node, label: &str) -> bool {
@@ -38,8 +42,9 @@ fn takes_secret(node: &Node, label: &str) -> bool {
 }
 
 fn is_described_by(phrases: &Regex, node: &Node, label: &str) -> bool {
-    let attributes = ["input-type", "autocomplete", "id", "placeholder"].into_iter().filter_map(|a| node.attribute(a));
-    [label, &node.name].into_iter().chain(attributes).any(|text| phrases.is_match(&as_words(text)))
+    let attributes = ["input-type", "autocomplete", "placeholder"].into_iter().filter_map(|a| node.attribute(a));
+    let id = node.attribute("id").filter(|_| ![label, &node.name].iter().any(|text| PLAIN.is_match(&as_words(text))));
+    [label, &node.name].into_iter().chain(attributes).chain(id).any(|text| phrases.is_match(&as_words(text)))
 }
 
 /// `newPassword`, `new-password` and `New password` are the same words.

@@ -12,6 +12,9 @@ const RUN: usize = 8;
 /// Anything shorter is recognised only as spelt, or it would match ordinary words.
 const SHORT: usize = 6;
 
+/// A longer run of letters is several words, which no ordinary text repeats.
+const LONGEST_WORD: usize = 10;
+
 /// Each maps to the rule that found it.
 #[derive(Default)]
 pub struct Known {
@@ -32,6 +35,15 @@ impl Known {
         }
         self.runs.extend(bare(&joined).array_windows().map(|run| (*run, rule)));
         secret.split_whitespace().filter(|part| part.len() < 2 * RUN).for_each(|part| self.learn_whole(rule, part));
+    }
+
+    /// As [`Self::learn`], for what a text rule found. A plain word, as in `POSTGRES_PASSWORD=postgres`, is a secret
+    /// only where it is assigned.
+    pub fn learn_unless_word(&mut self, rule: &'static str, secret: &str) {
+        let is_plain = secret.len() <= LONGEST_WORD && secret.bytes().all(|letter| letter.is_ascii_alphabetic());
+        if !(is_plain && shape::is_word(secret)) {
+            self.learn(rule, secret);
+        }
     }
 
     fn learn_whole(&mut self, rule: &'static str, part: &str) {

@@ -95,7 +95,17 @@ impl Layout {
         // Past a wide gap lies another column, whose text does not wrap back into this one.
         let margin = |row: &[(usize, char)]| row.iter().rfind(|(_, gap)| *gap == '\t').map_or(first, |piece| piece.0);
         let ways = rows.into_iter().flat_map(|row| [(row, margin(row)), (row, row[row.len() - 1].0)]);
+        let ways = ways.chain(self.explanation_under(first).map(|sentence| (&row[..1], sentence)));
         ways.map(|(row, from)| row.iter().copied().chain(self.column(from)).collect()).collect()
+    }
+
+    /// A sentence that stands between a heading and a random value, which the heading still labels.
+    fn explanation_under(&self, heading: usize) -> Option<usize> {
+        let (sentence, _) = self.0[heading].below?;
+        let value = self.0[self.0[sentence].below?.0].text.split_whitespace().next()?;
+        let words = |index: usize| self.0[index].text.split_whitespace().count();
+        (words(heading) <= 4 && words(sentence) >= 3 && value.len() >= 16 && shape::is_scrambled(value))
+            .then_some(sentence)
     }
 
     /// The pieces under one, as far as a secret could reach: up to the first that ends in a word.

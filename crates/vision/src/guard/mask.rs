@@ -23,7 +23,9 @@ pub fn value<T: Serialize + DeserializeOwned>(value: &T, known: &Known) -> serde
     let mut here = Known::default();
     let value = map_strings(value, "", &mut |key, text| {
         let labelled = shape::fold(&format!("{key}: {text}"));
-        rules::find(&labelled).iter().for_each(|hit| here.learn(hit.rule, &labelled[hit.body..hit.span.end]));
+        rules::find(&labelled)
+            .iter()
+            .for_each(|hit| here.learn_unless_word(hit.rule, &labelled[hit.body..hit.span.end]));
         text
     });
 

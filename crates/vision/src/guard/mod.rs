@@ -2,7 +2,8 @@
 //! only here. The guard fails closed: when screening goes wrong there is an error and no value.
 //!
 //! `rules` says what a secret looks like, `layout` follows one across lines and items, `known` recognises its parts
-//! again in other spellings, `qr` reads codes, and `screening` puts these together for one screen.
+//! again in other spellings, `qr` reads codes, `tilt` straightens photos,
+//! and `screening` puts these together for one screen.
 
 mod fields;
 mod known;
@@ -13,12 +14,13 @@ mod rules;
 mod screened;
 mod screening;
 mod shape;
+mod tilt;
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use clicker_screen::{Frame, Observation, OcrKind, Reading, Rect, Scene};
+use clicker_screen::{Frame, Item, Observation, OcrKind, Reading, Rect, Scene};
 use image::RgbImage;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -28,6 +30,7 @@ pub use self::fields::is_private_field;
 use self::known::Known;
 pub use self::mask::MASK;
 pub use self::screened::Screened;
+use self::tilt::Tilt;
 use crate::ocr::{Content, Ocr};
 use crate::{Error, Result};
 
@@ -68,9 +71,21 @@ struct Memory {
     unscreened: VecDeque<Arc<Written>>,
 }
 
+/// What perception calls each field, by its place in the tree. That may be neighbouring text, which no node records.
+type Labels = HashMap<u32, String>;
+
+impl Memory {
+    fn catch_up(&mut self) {
+        for written in self.unscreened.drain(..) {
+            screening::screen(&written.scene, &written.labels, written.reading.as_slice(), &[], &mut self.known);
+        }
+    }
+}
+
 /// The text of a screen as perception had it.
 struct Written {
     scene: Scene,
+    labels: Labels,
     reading: Option<Reading>,
 }
 
@@ -93,17 +108,34 @@ impl Guard {
 
     /// Costs nothing until it is used, and then screens once.
     pub fn screener(&self, observation: Observation) -> Screener {
-        self.screener_of(observation, None)
+        self.screener_of(observation, None, Labels::new())
     }
 
-    /// As [`Self::screener`], for a screen whose items came from `reading`. Secrets are then masked in that engine's
+    /// As [`Self::screener`], for a screen whose `items` came from `reading`. Secrets are then masked in that engine's
     /// spelling too, and stay masked in later screens' history even if this screener is never used.
-    pub fn screener_with_reading(&self, observation: Observation, reading: Reading) -> Screener {
-        self.screener_of(observation, Some(reading))
+    pub fn screener_with_reading<'a>(
+        &self,
+        observation: Observation,
+        reading: Reading,
+        items: impl IntoIterator<Item = &'a Item>,
+    ) -> Screener {
+        let fields = items.into_iter().filter(|item| item.role.holds_value());
+        let labels = fields.filter_map(|field| Some((field.node?, field.text.clone()))).collect();
+        self.screener_of(observation, Some(reading), labels)
     }
 
-    fn screener_of(&self, Observation { frame, scene }: Observation, reading: Option<Reading>) -> Screener {
-        let written = Arc::new(Written { scene, reading });
+    /// Masks this from now on, as if a private field had shown it.
+    pub fn keep_secret(&self, secret: &str) {
+        self.memory().known.learn(screening::PRIVATE_FIELD, secret);
+    }
+
+    fn screener_of(
+        &self,
+        Observation { frame, scene }: Observation,
+        reading: Option<Reading>,
+        labels: Labels,
+    ) -> Screener {
+        let written = Arc::new(Written { scene, labels, reading });
         let unscreened = &mut self.memory().unscreened;
         if unscreened.len() == UNSCREENED_KEPT {
             unscreened.pop_front();
@@ -115,11 +147,9 @@ impl Guard {
     /// Masks, in every string and map key, what the rules match and any part of a secret seen on an earlier screen.
     pub fn text<T: Serialize + DeserializeOwned>(&self, value: &T) -> Result<Screened<T>> {
         let masked = failing_closed(|| {
-            let Memory { known, unscreened } = &mut *self.memory();
-            for written in unscreened.drain(..) {
-                screening::screen(&written.scene, written.reading.as_slice(), &[], known);
-            }
-            mask::value(value, known).map_err(|_| "the text lost its shape when it was masked".to_owned())
+            let mut memory = self.memory();
+            memory.catch_up();
+            mask::value(value, &memory.known).map_err(|_| "the text lost its shape when it was masked".to_owned())
         });
         masked.map(Screened::new).map_err(Error::Screening)
     }
@@ -128,8 +158,11 @@ impl Guard {
     pub fn file(&self, image: RgbImage) -> Result<Checked> {
         let screened = failing_closed(|| {
             let (reading, codes) = self.look(&image, Content::Photo)?;
-            let readings = std::slice::from_ref(&reading);
-            Ok((screening::screen(&Scene::default(), readings, &codes, &mut Known::default()), reading))
+            let (readings, known) = (std::slice::from_ref(&reading), &mut Known::default());
+            let mut findings = screening::screen(&Scene::default(), &Labels::new(), readings, &codes, known);
+            let Some(straightened) = self.straightened(&image)? else { return Ok((findings, reading)) };
+            findings.extend(straightened.findings(known));
+            Ok((findings, straightened.unless_worse_than(reading)))
         });
         let (findings, reading) = screened.map_err(Error::Screening)?;
         if !findings.is_empty() {
@@ -140,12 +173,19 @@ impl Guard {
     }
 
     fn look(&self, image: &RgbImage, content: Content) -> Result<(Reading, Vec<qr::Code>), String> {
+        Ok((self.read(image, content)?, qr::find(image, self.decode_qr)))
+    }
+
+    fn straightened(&self, photo: &RgbImage) -> Result<Option<tilt::Straightened>, String> {
+        Tilt::of(photo).map(|tilt| tilt.read(photo, |level| self.read(level, Content::Photo))).transpose()
+    }
+
+    fn read(&self, image: &RgbImage, content: Content) -> Result<Reading, String> {
         let ocr = match self.ocr.get() {
             Some(ocr) => ocr,
             None => (self.source)().map(|ocr| self.ocr.get_or_init(|| ocr))?,
         };
-        let reading = ocr.read(image, content).map_err(|error| error.to_string())?;
-        Ok((reading, qr::find(image, self.decode_qr)))
+        ocr.read(image, content).map_err(|error| error.to_string())
     }
 
     fn trust_for_pixels(&self, engine: OcrKind) -> Result<()> {
@@ -209,16 +249,19 @@ impl Screener {
     }
 
     fn screen(&self) -> Result<Outcome, String> {
-        let Written { scene, reading: given } = &*self.written;
+        let Written { scene, labels, reading: given } = &*self.written;
         // What lies on no desktop came from a file, and may be a photo.
         let content = if scene.placement.is_some() { Content::Screen } else { Content::Photo };
         let (own, codes) = self.guard.look(&self.frame, content)?;
         let given = given.clone().filter(|given| given.lines != own.lines);
         let readings: Vec<_> = [own].into_iter().chain(given).collect();
+        let straightened = if content == Content::Photo { self.guard.straightened(&self.frame)? } else { None };
 
         let memory = &mut *self.guard.memory();
-        let findings = screening::screen(scene, &readings, &codes, &mut memory.known);
         memory.unscreened.retain(|written| !Arc::ptr_eq(written, &self.written));
+        memory.catch_up();
+        let mut findings = screening::screen(scene, labels, &readings, &codes, &mut memory.known);
+        findings.extend(straightened.iter().flat_map(|straightened| straightened.findings(&mut memory.known)));
         Ok(Outcome { readings, findings })
     }
 }

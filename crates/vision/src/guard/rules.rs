@@ -4,12 +4,15 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex, RegexSet};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::shape::{self, LOOKALIKES};
 
 /// Ends a key, though not a password.
 pub const STOPS: &str = "\"'`,;&<>";
+
+/// How many bytes before a label an exception may look at.
+const CONTEXT: usize = 40;
 
 /// A secret in a text, in bytes.
 pub struct Hit {
@@ -30,6 +33,12 @@ struct Rule {
     min: Option<usize>,
     #[serde(default)]
     length: usize,
+    #[serde(default, deserialize_with = "pattern")]
+    unless: Option<Regex>,
+}
+
+fn pattern<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Regex>, D::Error> {
+    Regex::new(&expand(&String::deserialize(from)?)).map(Some).map_err(serde::de::Error::custom)
 }
 
 #[derive(Deserialize)]
@@ -47,6 +56,7 @@ enum Check {
     Random,
     Capitals,
     Password,
+    Generated,
     Literal,
     Card,
     None,
@@ -115,11 +125,16 @@ pub fn find(text: &str) -> Vec<Hit> {
 impl Rule {
     fn judge(&'static self, text: &str, found: &Captures) -> Option<Hit> {
         let lead = found.get_match().range();
-        let stops = if matches!(self.check, Check::Password | Check::Literal) { "\"'`" } else { STOPS };
+        let stops =
+            if matches!(self.check, Check::Password | Check::Generated | Check::Literal) { "\"'`" } else { STOPS };
         let body = match self.start {
             Start::Pattern(_) => found.iter().skip(1).flatten().next()?.range(),
             _ => lead.end..shape::end_of_value(text, lead.end, self.length, stops),
         };
+        let context = &text[text.floor_char_boundary(lead.start.saturating_sub(CONTEXT))..body.end];
+        if self.unless.as_ref().is_some_and(|unless| unless.is_match(context)) {
+            return None;
+        }
         let start = if matches!(self.start, Start::Prefix(_)) { lead.start } else { body.start };
         self.accepts(&text[body.clone()]).then_some(Hit { rule: &self.name, span: start..body.end, body: body.start })
     }
@@ -132,7 +147,8 @@ impl Rule {
             Check::Random if labelled => shape::longest_stretch(&value) >= 10 && shape::wordiness(&value) < 0.75,
             Check::Random => shape::longest_stretch(&value) >= 10 && shape::wordiness(&value) < 0.85,
             Check::Capitals => count(u8::is_ascii_lowercase) * 3 < value.len() && shape::longest_stretch(written) > 7,
-            Check::Password => {
+            Check::Generated if shape::wordiness(&value) >= 0.6 => false,
+            Check::Password | Check::Generated => {
                 let inner = value.trim_end_matches(['.', ',', ';', ':', '?', ')']);
                 let marked = inner.contains(|letter: char| letter.is_ascii_digit() || "!@#$%^&*+".contains(letter));
                 let is_prose = written.split_once(char::is_whitespace).is_some_and(|(first, _)| shape::is_word(first));

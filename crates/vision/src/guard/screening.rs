@@ -7,9 +7,9 @@ use clicker_screen::{Flag, Line, Node, Reading, Rect, Role, Scene};
 use super::known::Known;
 use super::layout::{Layout, Secret};
 use super::qr::Code;
-use super::{Finding, fields, rules, shape};
+use super::{Finding, Labels, fields, rules, shape};
 
-const PRIVATE_FIELD: &str = "private-field";
+pub const PRIVATE_FIELD: &str = "private-field";
 const UNREADABLE_QR: &str = "unreadable-qr-code";
 
 /// A text of the tree or the window, with the box that it is drawn in. That is empty if it is not drawn.
@@ -33,7 +33,7 @@ impl Text<'_> {
 }
 
 /// Teaches `known` the secrets that it finds, in each spelling that they have here.
-pub fn screen(scene: &Scene, readings: &[Reading], codes: &[Code], known: &mut Known) -> Vec<Finding> {
+pub fn screen(scene: &Scene, labels: &Labels, readings: &[Reading], codes: &[Code], known: &mut Known) -> Vec<Finding> {
     let texts = texts(scene);
     let gap = |index: usize| texts.get(index + 1).map_or('\t', |next| texts[index].gap_before(next));
     let tree = Layout::of_sequence(texts.iter().enumerate().map(|(index, text)| (text.text, gap(index))));
@@ -42,12 +42,15 @@ pub fn screen(scene: &Scene, readings: &[Reading], codes: &[Code], known: &mut K
 
     let mut boxes = Boxes::default();
     let mut secrets: Vec<_> = layouts.iter().map(|layout| layout.secrets(rules::find)).collect();
-    secrets.iter().flatten().for_each(|secret| known.learn(secret.rule, &secret.body));
+    secrets.iter().flatten().for_each(|secret| known.learn_unless_word(secret.rule, &secret.body));
     for code in codes {
         boxes.extend(judge_code(code, known).map(|rule| (rule, code.bounds)));
     }
-    for node in &scene.tree.nodes {
-        if let Some(value) = node.value.as_deref().filter(|value| is_entered(value) && fields::holds_secret(node)) {
+    for (at, node) in (0..).zip(&scene.tree.nodes) {
+        let label = labels.get(&at).map_or("", String::as_str);
+        if let Some(value) =
+            node.value.as_deref().filter(|value| is_entered(value) && fields::holds_secret(node, label))
+        {
             known.learn(PRIVATE_FIELD, value);
             boxes.push((PRIVATE_FIELD, drawn(node)));
         }

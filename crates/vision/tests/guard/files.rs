@@ -124,3 +124,12 @@ fn what_is_missing_empty_cut_short_or_too_large_is_refused_for_that_reason() {
     let gif = b"GIF89a\x11\x27\x11\x27\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\x11\x27\x11\x27\0\x02";
     assert!(matches!(problem(picture::decode(gif)), Problem::TooManyPixels(10_001, 10_001)));
 }
+
+#[test]
+fn a_tiff_that_is_not_read_is_refused_with_advice_that_works() {
+    let folder = tempfile::tempdir().unwrap();
+    clean().save(folder.path().join("clean.png")).unwrap();
+    let arguments = ["clean.png", "-type", "Palette", "palette.tif"];
+    assert!(Command::new("convert").current_dir(&folder).args(arguments).status().unwrap().success());
+    assert!(problem(picture::open(&folder.path().join("palette.tif"))).to_string().ends_with("save it as PNG"));
+}

@@ -7,6 +7,7 @@ use clicker_vision::guard::Checked;
 use clicker_vision::ocr::{Content, Ocr, tesseract};
 use fastrand::Rng;
 use image::{Rgb, RgbImage};
+use imageproc::geometric_transformations::{Border, Interpolation, rotate_about_center};
 
 use crate::draw::{FONTS, Pen};
 use crate::samples::{Sample, fill, leaks, rules, secret};
@@ -128,4 +129,23 @@ fn a_secret_over_a_photo_blocks_the_file() {
         panic!("it passed")
     };
     assert_eq!(findings[0].rule, "github-token");
+}
+
+#[test]
+fn a_tilted_photo_is_read_and_screened_as_a_level_one() {
+    let guard = guard_with(ppocr(), false);
+    for degrees in [-12.0_f32, 4.0, 8.0, 25.0] {
+        let photo = |last_line: &str| {
+            let (mut page, pen) = (RgbImage::from_pixel(700, 460, Rgb([235; 3])), Pen::new(FONTS[3], 20.0, [30; 3]));
+            pen.write(&mut page, 90, 200, "Notes from the meeting on Tuesday");
+            let middle = pen.write(&mut page, 90, 236, last_line)[20].centre();
+            (rotate_about_center(&page, degrees.to_radians(), Interpolation::Bilinear, Border::Replicate), middle)
+        };
+        let (leaky, middle) = photo(&secret("ghp_{a36}"));
+        let Checked::Blocked { findings, .. } = guard.file(leaky).unwrap() else { panic!("{degrees}° passed") };
+        assert!(findings.iter().any(|found| found.bounds.contains(middle)), "{degrees}°: {findings:?}");
+        let clean = "The invoice is due in thirty days";
+        let Checked::Passed { reading, .. } = guard.file(photo(clean).0).unwrap() else { panic!("it was blocked") };
+        assert!(reading.lines.iter().any(|line| line.text == clean), "{degrees}°: {reading:?}");
+    }
 }

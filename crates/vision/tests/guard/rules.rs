@@ -84,6 +84,10 @@ fn near_misses_and_everyday_text_pass() {
 fn secrets_as_people_write_them_are_masked() {
     for (template, after) in [
         ("password: hunter2", "password: [masked]"),
+        ("Password: Edward1985", "Password: [masked]"),
+        ("Password: Baseball12", "Password: [masked]"),
+        ("Reset password: Baseball12", "Reset password: [masked]"),
+        ("postgres://app:p@ssw0rd!9@db/shop ann@example.com", "postgres://app:[masked] ann@example.com"),
         ("Password is Summer2026!", "Password is [masked]"),
         ("export DB_PASSWORD=correcthorse", "export DB_PASSWORD=[masked]"),
         ("password = \"opensesame\"", "password = \"[masked]\""),
@@ -145,7 +149,11 @@ fn a_field_is_private_by_its_role_its_attributes_or_its_label() {
     for node in [with("autocomplete", "one-time-code"), with("autocomplete", "cc-exp"), with("id", "newPassword")] {
         assert!(is_private_field(&node, ""), "{node:?}");
     }
-    for label in ["Card number", "CVC", "Enter the 6-digit code", "PIN:", "Mot de passe", "请输入密码"] {
+    assert!(!is_private_field(&with("id", "forgot-password-email"), "Email"));
+    assert!(is_private_field(&with("id", "password"), "Magic word"));
+    for label in
+        ["Email password", "Card number", "CVC", "Enter the 6-digit code", "PIN:", "Mot de passe", "请输入密码"]
+    {
         assert!(is_private_field(&field, label), "{label}");
     }
     for label in ["Email", "Postal code", "Promo code", "Passport number", "Shipping", "Card title", "Cc", "Pin a note"]

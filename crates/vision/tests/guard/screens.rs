@@ -155,7 +155,9 @@ fn what_a_private_field_holds_is_masked_whatever_it_looks_like() {
 #[test]
 fn a_secret_that_spells_a_name_in_the_data_does_not_stop_the_run() {
     for word in ["window", "text", "button", "0000"] {
-        let screener = guard_reading(&[(10, 10, &format!("DB_PASSWORD={word}"))]).screener(captured(blank()));
+        let guard = guard_reading(&[]);
+        guard.keep_secret(word);
+        let screener = guard.screener(captured(blank()));
         let item = Item { role: Role::Button, text: format!("is {word}"), ..Default::default() };
         let state = screener.text(&State { items: vec![item], ..Default::default() }).unwrap();
         assert_eq!((state.items[0].role, &*state.items[0].text), (Role::Button, "is [masked]"));
@@ -166,7 +168,7 @@ fn a_secret_that_spells_a_name_in_the_data_does_not_stop_the_run() {
 fn history_is_masked_even_if_its_screen_was_never_screened() {
     let key = secret("{a32}");
     let guard = guard_reading(&[]);
-    drop(guard.screener_with_reading(captured(blank()), reading(&[(10, 10, "API key"), (10, 30, &key)])));
+    drop(guard.screener_with_reading(captured(blank()), reading(&[(10, 10, "API key"), (10, 30, &key)]), []));
     assert_eq!(items(&guard.screener(captured(blank())), &[&key[5..20]]), [MASK]);
 }
 
@@ -222,4 +224,31 @@ fn pixels_read_by_a_weaker_engine_take_consent_and_text_does_not() {
     assert!(screener.observation().is_err() && guard.file(blank()).is_err());
     assert_eq!(*screener.text(&"hello".to_owned()).unwrap(), "hello");
     assert!(guard_with(weak, true).screener(captured(blank())).image().is_ok());
+}
+
+#[test]
+fn a_field_is_private_by_the_label_that_perception_found_beside_it() {
+    let field =
+        Node { value: Some("737".into()), flags: [Flag::Editable].into(), ..node("", Rect::new(10, 10, 200, 20)) };
+    let item = Item { role: Role::TextField, text: "CVV".into(), node: Some(0), ..Default::default() };
+    let screener = guard_reading(&[]).screener_with_reading(with_nodes(vec![field]), reading(&[]), [&item]);
+    assert_eq!(items(&screener, &["holds '737'"]), ["holds '[masked]'"]);
+    assert!(is_painted(&screener, 20, 20));
+}
+
+#[test]
+fn a_plain_word_is_masked_only_where_it_is_assigned() {
+    let screener = guard_reading(&[(10, 10, "DB_PASSWORD=postgres"), (10, 90, "postgres")]).screener(captured(blank()));
+    let after = items(&screener, &["beside 'DB_PASSWORD=postgres'", "Start postgres"]);
+    assert_eq!(after, ["beside 'DB_PASSWORD=[masked]'", "Start postgres"]);
+    assert!(is_painted(&screener, 140, 15) && !is_painted(&screener, 20, 95));
+}
+
+#[test]
+fn a_heading_labels_a_random_value_across_a_sentence() {
+    let key = secret("{a32}");
+    for (heading, after) in [("API key", MASK), ("Build", &key)] {
+        let lines = [(10, 10, heading), (10, 40, "It will not be shown again."), (10, 70, &key)];
+        assert_eq!(items(&guard_reading(&lines).screener(captured(blank())), &[&key]), [after]);
+    }
 }
