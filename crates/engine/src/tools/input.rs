@@ -106,19 +106,17 @@ impl Tools {
     /// Where the aim lies on the desktop, if it still means what it did.
     fn still_there(&self, aim: &Aim, now: &Perception) -> Result<Point<Desk>> {
         let (then, scene) = (&aim.seen.observation.scene, &now.observation.scene);
-        let placement = match &aim.item {
+        let (placement, point) = match &aim.item {
             Some(item) => {
                 let step = run::Step { item: Some(item.clone()), ..self.journal.step.clone() };
                 let found = find_again(&step, &aim.seen, now).map_err(Refusal::Stale)?;
-                if found.is_some_and(|item| item.is(Flag::Covered)) {
-                    return Err(Refusal::Covered);
-                }
-                scene.placement
+                let item = found.filter(|item| !item.is(Flag::Covered)).ok_or(Refusal::Covered)?;
+                (scene.placement, self.actor()?.hands().aim_at(now, &item)?)
             }
             None if then.url != scene.url => return Err(Refusal::Stale("the page has changed since the screenshot")),
-            None => then.placement.filter(|_| then.window.bounds == scene.window.bounds),
+            None => (then.placement.filter(|_| then.window.bounds == scene.window.bounds), aim.point),
         };
-        Ok(placement.ok_or(Refusal::Stale("the window has moved or changed size"))?.to_desk(aim.point))
+        Ok(placement.ok_or(Refusal::Stale("the window has moved or changed size"))?.to_desk(point))
     }
 
     pub(super) fn type_text(&mut self, text: &str, cancel: &KillSwitch) -> Result<Vec<Part>> {
