@@ -9,6 +9,8 @@ use crate::bands::Bands;
 /// A container of more items is a section, not a row.
 const MAX_ROW: usize = 16;
 const NEAREST: usize = 6;
+/// How far a card goes above its button, in heights of the button.
+const REACH: i32 = 6;
 
 /// For each item, the positions in `items` of the nearest others in its row, in reading order.
 pub fn rows(items: &[Item], tree: &Tree) -> Vec<Vec<usize>> {
@@ -62,9 +64,19 @@ fn by_eye(items: &[Item], at: usize, bands: &Bands) -> Vec<usize> {
     let level: Vec<_> = within(item.bounds).filter(|&other| is_beside(items[other].bounds)).collect();
     let twins = level.iter().filter(|&&other| items[other].text == item.text).count();
     // A strip of buttons that repeats down the page belongs to the text above it.
-    let is_strip = level.iter().all(|&other| is_button(&items[other]))
-        && items.iter().filter(|other| other.text == item.text).nth(1).is_some();
-    if !is_strip && (!item.role.is_control() || (twins == 1 && level.len() > 1)) {
+    // OCR may read an icon as text, so only what the tree knows counts.
+    let strip: Vec<_> = level.iter().map(|&other| &items[other]).filter(|other| other.node.is_some()).collect();
+    let repeats = |button: &&Item| items.iter().filter(|other| other.text == button.text).nth(1).is_some();
+    if twins == 1 && strip.iter().all(|other| is_button(other)) && strip.iter().any(repeats) {
+        let span = strip.iter().fold(item.bounds, |span, other| span.union(other.bounds));
+        let column = Rect::from_edges(span.x, span.y.saturating_sub(REACH * span.height), span.right(), span.y);
+        let above: Vec<_> =
+            within(column).filter(|&other| items[other].bounds.intersection(column).is_some()).collect();
+        let is_in_strip = |&other: &usize| strip.iter().any(|button| button.text == items[other].text);
+        let card = above.rsplit(is_in_strip).next().unwrap_or_default();
+        return if card.is_empty() { level } else { card.to_vec() };
+    }
+    if !item.role.is_control() || (twins == 1 && level.len() > 1) {
         return level;
     }
     // Its card reaches as far left as the twin before it, and holds what is level with it there.
@@ -76,12 +88,7 @@ fn by_eye(items: &[Item], at: usize, bands: &Bands) -> Vec<usize> {
     let own: Vec<_> =
         level.iter().copied().filter(|&other| (edge..item.bounds.x).contains(&items[other].bounds.x)).collect();
     let left = own.iter().map(|&other| items[other].bounds.x).min().unwrap_or(item.bounds.x);
-    let right = level
-        .iter()
-        .filter(|_| twins == 1)
-        .map(|&other| items[other].bounds.right())
-        .fold(item.bounds.right(), i32::max);
-    let reach = 6 * item.bounds.height;
+    let (right, reach) = (item.bounds.right(), REACH * item.bounds.height);
     let column = Rect::from_edges(left, item.bounds.y.saturating_sub(reach), right, item.bounds.y);
     let above: Vec<_> = within(column).filter(|&other| items[other].bounds.intersection(column).is_some()).collect();
     let card = above.rsplit(|&other| items[other].text == item.text).next().unwrap_or_default();

@@ -59,6 +59,10 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], progress: &Progress, scene:
     let is_numbered = scene.seen.iter().any(|seen| seen.is_operable() && seen.item.text == "2");
     let ways = scene.seen.iter().enumerate().filter(|(_, seen)| seen.item.in_content || !is_page);
     let ways = ways.filter(|(_, seen)| !seen.item.is(Flag::Disabled) && !seen.item.is(Flag::Covered));
+    // A second click would close what the last one opened.
+    let opener = last.filter(|last| last.kind == Kind::ClickItem && last.changed).and_then(|last| last.item.as_ref());
+    let ways =
+        ways.filter(|(_, seen)| !opener.is_some_and(|item| seen.is(item)) && !is_for_another_row(target, seen, scene));
     let ways = ways.filter_map(|(at, seen)| Some((at, seen, promise(act, target, seen, since, is_numbered)?)));
     let ways = ways.take(MAX_EMBEDDED).map(|(at, seen, promise)| (at, seen, promise, relatedness(target, seen, scene)));
     // Commands are kept in menus. Elsewhere a deed is only looked for with some reason to expect it there.
@@ -91,6 +95,15 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], progress: &Progress, scene:
         Aim::Nothing,
         0.0,
     ))
+}
+
+/// Whether it is a menu that every row has, and the goal speaks of another row.
+fn is_for_another_row(target: &Target, seen: &Seen, scene: &Scene) -> bool {
+    let mut places = target.places.iter().filter(|place| !place.words.is_empty()).peekable();
+    (seen.is_drawer() || seen.item.is(Flag::HasPopup))
+        && places.peek().is_some()
+        && places.all(|place| seen.lies_in(place) < 0.45)
+        && scene.seen.iter().filter(|other| other.item.text == seen.item.text).nth(1).is_some()
 }
 
 /// How to open or press an item. A submenu opens to the pointer, where a click might choose its parent.
@@ -141,15 +154,14 @@ fn promise(act: Act, target: &Target, seen: &Seen, since: &[Past], is_numbered: 
     if was_tried(seen, since) || seen.is_on() && item.role != Role::TreeItem || item.is(Flag::Expanded) {
         return None;
     }
-    let is_drawer =
-        item.role == Role::Button && !seen.label.is_empty() && seen.label.iter().all(|word| has(DRAWERS, word));
+
     match item.role {
         Role::Dropdown => matches!(act, Act::Switch(true)).then_some(0.6),
         // Finish with the menu that is open before going on to the next.
         Role::MenuItem if reveals(item) => Some(0.45),
         Role::Tab => Some(0.35),
         _ if reveals(item) => Some(0.3),
-        _ => is_drawer.then_some(0.2),
+        _ => seen.is_drawer().then_some(0.2),
     }
     .map(|promise| if seen.offscreen { promise - 0.2 } else { promise })
 }

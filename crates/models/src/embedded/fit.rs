@@ -97,9 +97,8 @@ fn descend(start: Weights, lessons: &[&Lesson]) -> Weights {
     let count = start.features.0.len();
     // Each weight's shift, and then the logarithm of the sharpness.
     let (mut point, mut travelled) = (vec![0.0_f64; count + 1], vec![1.0; count + 1]);
-    let weights = |point: &[f64]| Weights {
-        features: Vector(std::array::from_fn(|at| point[count].exp() * (start.features.0[at] + point[at]))),
-        doubt: 0.0,
+    let weights = |point: &[f64]| {
+        Weights::sure(Vector(std::array::from_fn(|at| point[count].exp() * (start.features.0[at] + point[at]))))
     };
     for _ in 0..ROUNDS {
         let now = weights(&point);
@@ -120,18 +119,19 @@ fn descend(start: Weights, lessons: &[&Lesson]) -> Weights {
             *value += (RATE * slope / travelled.sqrt()).clamp(-RATE, RATE);
         }
     }
-    Weights { features: Vector(weights(&point).features.0.map(rounded)), doubt: 0.0 }
+    Weights::sure(Vector(weights(&point).features.0.map(rounded)))
 }
 
-/// As much doubt as makes the answers, on average, as sure as they are right.
+/// As much doubt as makes the answers of each stance, on average, as sure as they are right.
 fn calibrated<'a>(weights: Weights, examples: impl Iterator<Item = (&'a Example, &'a Vec<Move>)>) -> Weights {
-    let (mut right, mut sure) = (CREDIT, CREDIT);
+    let mut sums = weights.doubts.map(|_| (CREDIT, CREDIT));
     for (example, moves) in examples {
         let answers = weights.answers(moves, &example.state);
-        right += f64::from(example.is_answered_by(&answers));
-        sure += answers.confidence();
+        let (right, sure) = &mut sums[weights.stance(moves)];
+        *right += f64::from(example.is_answered_by(&answers));
+        *sure += answers.confidence();
     }
-    Weights { doubt: rounded((1.0 - right / sure).clamp(0.0, MAX_DOUBT)), ..weights }
+    Weights { doubts: sums.map(|(right, sure)| rounded((1.0 - right / sure).clamp(0.0, MAX_DOUBT))), ..weights }
 }
 
 fn rounded(weight: f64) -> f64 {

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::lexicon::{
-    self, DETERMINERS, EXCEPTIONS, FILLERS, IDLE, NAMING, NEGATIONS, PREPOSITIONS, PRONOUNS, Rank, Shape, Verb, has,
+    self, CODAS, DETERMINERS, EXCEPTIONS, FILLERS, IDIOMS, IDLE, NAMING, NEGATIONS, PREPOSITIONS, PRONOUNS, Rank,
+    Shape, Verb, has,
 };
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -81,6 +82,41 @@ fn without_fillers(mut tokens: &[Token]) -> &[Token] {
         tokens = &tokens[length..];
     }
     tokens
+}
+
+fn without_coda(tokens: &[Token]) -> &[Token] {
+    let is_coda = |&at: &usize| {
+        let coda = &tokens[at..];
+        listed(coda, CODAS) == Some(coda.len()) && !coda[0].literal && !coda.iter().any(|token| token.bound)
+    };
+    &tokens[..(tokens.len().saturating_sub(2).max(1)..tokens.len()).find(is_coda).unwrap_or(tokens.len())]
+}
+
+/// The tokens with the idiom that they start with put plainly: "throw it away" is "delete it".
+fn plainly(tokens: &[Token]) -> Option<Vec<Token>> {
+    const MAX_GAP: usize = 8;
+    // How many tokens the words take up, unless they are a label on the screen.
+    let length = |words: &str, tokens: &[Token]| {
+        let is_next = |(at, word): (usize, &str)| {
+            tokens.get(at).is_some_and(|token| !token.quoted && word.split('|').any(|form| form == token.lower))
+        };
+        let length = words.split_whitespace().count();
+        (words.split_whitespace().enumerate().all(is_next) && !tokens[..length].iter().any(|token| token.bound))
+            .then_some(length)
+    };
+    IDIOMS.iter().find_map(|(idiom, meaning)| {
+        let (before, after) = idiom.split_once('*').unwrap_or((idiom, ""));
+        // "Type it should be fine" has a verb already.
+        let rest = &tokens[length(before, tokens).filter(|&length| length > 0 || verb(tokens).is_none())?..];
+        let room = rest.iter().take(MAX_GAP).take_while(|token| !token.is(", . ; and then")).count();
+        let mut gaps = if after.is_empty() { 0..=0 } else { 1..=room };
+        let (gap, end) = gaps.find_map(|gap| Some((gap, gap + length(after, &rest[gap..])?)))?;
+        let word = |word: &str| match word {
+            "*" => rest[..gap].to_vec(),
+            _ => vec![Token { text: word.to_owned(), lower: word.to_owned(), ..Default::default() }],
+        };
+        Some(meaning.split(' ').flat_map(word).chain(rest[end..].iter().cloned()).collect())
+    })
 }
 
 /// The verb that the tokens start with: a known one, or any word with an object after it.
@@ -193,6 +229,11 @@ pub struct Clause {
 impl Clause {
     fn new(joint: Joint, tokens: &[Token]) -> Option<Self> {
         let tokens = without_fillers(tokens);
+        let plain = plainly(tokens);
+        let tokens = plain.as_deref().unwrap_or(tokens);
+        // What is to be typed is left as it was said.
+        let tokens =
+            if matches!(verb(tokens), Some((Verb::Write | Verb::Search, _))) { tokens } else { without_coda(tokens) };
         if tokens.is_empty() || listed(tokens, NEGATIONS).is_some() {
             return None;
         }
@@ -262,13 +303,19 @@ pub fn clauses(goal: &str, labels: &[&str]) -> Vec<Clause> {
         let after = &tokens[at + 1..];
         let next = if token.is(", and") { without_fillers(after) } else { after };
         // A verb that starts a label, as in "tick Alerts and show previews", still starts a step of its own.
-        let acts = verb(next).filter(|_| !next[0].literal).map(|(verb, _)| verb);
+        let plain = token.is(", and but").then(|| plainly(next)).flatten();
+        let acts = verb(plain.as_deref().unwrap_or(next)).filter(|_| !next[0].literal).map(|(verb, _)| verb);
+        // In "I don't want to delete it" and "similar to reply", what follows "to" is no step.
+        let is_step = || {
+            listed(without_fillers(&tokens[start..at]), NEGATIONS).is_none()
+                && listed(&tokens[at - 1..], lexicon::MEANING).is_none()
+        };
         let has_object =
             next.get(1).is_some_and(|word| word.is(DETERMINERS) || word.is(PRONOUNS) || word.literal || word.is("and"));
         let new_joint = match token.lower.as_str() {
             "." | ";" | "!" | "?" | "\n" | "then" => Joint::Then,
             "," | "and" | "but" if acts.is_some() || listed(next, NEGATIONS).is_some() => Joint::Then,
-            "to" if acts.is_some() && has_object && at > start => Joint::Purpose,
+            "to" if acts.is_some() && has_object && at > start && is_step() => Joint::Purpose,
             "by" if matches!(acts, Some(Verb::Point(_))) => Joint::Means,
             _ => continue,
         };

@@ -9,11 +9,15 @@ pub fn has(list: &str, word: &str) -> bool {
 pub const DETERMINERS: &str = "the a an this that these those my your our their its any some";
 pub const PRONOUNS: &str = "it them him her that this there";
 pub const PREPOSITIONS: &str = "in into inside on onto at to from for of by with within under as about using via \
-    beside next_to near through between named called titled labeled labelled saying says reading whose which";
+    beside next_to similar_to related_to near through between named called titled labeled labelled saying says reading whose which";
 /// What follows one of these is a thing's name.
 pub const NAMING: &str = "named called titled labeled labelled saying says reading";
+/// What follows one of these is what a label means, in other words.
+pub const MEANING: &str = "similar_to related_to";
 pub const FILLERS: &str = "please kindly now just also finally afterwards then and i i'd we you can could would will \
-    want need like to let's me try go_ahead make_sure after_that when_done";
+    want need like to let's me try go_ahead make_sure ensure help_me after_that when_done";
+/// Fillers that come last.
+pub const CODAS: &str = "please thanks instead too as_well for_me when_done when_finished afterwards";
 pub const IDLE: &str =
     "is are be was were and or please now below above here again shown displayed currently s me away";
 pub const NEGATIONS: &str = "don't dont do_not never without";
@@ -38,6 +42,36 @@ pub const TWISTIES: &str = "expand expandable expander collapsed twisty caret di
 pub const FAILURES: &str = "error invalid failed incorrect wrong required cannot unable denied";
 /// Deeds that are hard to take back.
 pub const GRAVE: &str = "delete remove trash erase discard buy purchase pay";
+
+/// Labels of fields that ask what kind of thing is wanted.
+pub const KINDS: &str = "category genre kind type cuisine";
+
+/// Other ways to start a clause, and what they come to. `|` parts alternatives, and `*` is a few words.
+pub const IDIOMS: &[(&str, &str)] = &[
+    ("get rid of", "delete"),
+    ("throw away|out", "delete"),
+    ("throw * away|out", "delete *"),
+    ("take * out|off", "remove *"),
+    ("pass|send on|along", "forward"),
+    ("pass * on|along", "forward *"),
+    ("write|get back to", "reply to"),
+    ("never mind", "cancel"),
+    ("put|add me on|to", "join"),
+    ("sign me up for|to", "join"),
+    ("put * cart|basket", "add * cart"),
+    ("stop sending|showing|getting|receiving", "disable"),
+    ("opt out of", "disable"),
+    ("opt in to|for", "enable"),
+    ("make it", "choose"),
+    ("go with|for", "choose"),
+    ("use * as", "choose * as"),
+    ("increase|raise|decrease|lower|reduce * to", "set * to"),
+    ("switch the|my * to", "set the * to"),
+    ("* is|are ticked|checked|enabled|selected", "enable *"),
+    ("* is|are unticked|unchecked|disabled", "disable *"),
+    ("my * is", "set * to"),
+    ("* should be", "set * to"),
+];
 
 pub const SYNONYMS: &[&str] = &[
     "delete remove trash bin erase discard clear throw",
@@ -91,6 +125,7 @@ pub const SYNONYMS: &[&str] = &[
     "december dec",
     "reset restore revert",
     "export download",
+    "delivery shipping postage",
 ];
 
 /// What apps keep under their usual menus and tabs.
@@ -157,7 +192,7 @@ const VERBS: &[(Verb, &str)] = &[
     (Verb::Switch(true), "check tick enable activate turn_on switch_on turn show display expand unfold reveal allow"),
     (Verb::Switch(false), "uncheck untick disable deactivate turn_off switch_off deselect unselect hide collapse"),
     (Verb::Choose, "select choose pick highlight"),
-    (Verb::Set, "set change adjust update fill fill_in fill_out"),
+    (Verb::Set, "set change adjust update fill fill_in fill_out complete"),
     (Verb::Write, "type enter write input put insert key_in type_in paste"),
     (Verb::Search, "search look_up filter"),
     (Verb::Locate, "find locate use look look_for scroll what what's which when where who how tell"),
@@ -171,7 +206,7 @@ const VERBS: &[(Verb, &str)] = &[
         "delete remove trash archive close dismiss cancel submit confirm accept decline reject buy purchase \
         order pay star mark flag like share print download upload copy cut move undo redo zoom sort clear reset \
         refresh reload play pause stop start mute block report edit apply quit exit install uninstall empty restore \
-        approve pin unsubscribe continue finish increase decrease calculate compute multiply divide subtract dial",
+        approve join pin unsubscribe continue finish increase decrease calculate compute multiply divide subtract dial",
     ),
 ];
 

@@ -6,11 +6,12 @@ use clicker_screen::{Distribution, Item, Kind, Probabilities, Reason, Share, Sta
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::features::{FEATURES, Vector};
+use super::features::{FEATURES, Feature, Vector};
 use super::options::{Aim, Move};
 use crate::{Error, Result};
 
-const DOUBT: &str = "doubt";
+/// One for each [`Weights::stance`].
+const DOUBTS: [&str; 3] = ["doubt_acting", "doubt_exploring", "doubt_giving_up"];
 const EXPLAINED_OPTIONS: usize = 5;
 /// Far beyond any fitted weight, and small enough that no score overflows.
 const MAX_WEIGHT: f64 = 1e3;
@@ -21,7 +22,8 @@ const MAX_WEIGHT: f64 = 1e3;
 pub struct Weights {
     pub(super) features: Vector,
     /// The chance that the goal was misread, which no feature can know. This much of each answer is spread evenly.
-    pub(super) doubt: f64,
+    /// It depends on the [`Weights::stance`]: a misread goal seldom finds a label that fits, and often ends in giving up.
+    pub(super) doubts: [f64; DOUBTS.len()],
 }
 
 impl Weights {
@@ -32,7 +34,11 @@ impl Weights {
 
     /// Those that the features were designed with.
     pub fn unfitted() -> Self {
-        Self { features: Vector::prior(), doubt: 0.0 }
+        Self::sure(Vector::prior())
+    }
+
+    pub(super) fn sure(features: Vector) -> Self {
+        Self { features, doubts: Default::default() }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -46,6 +52,15 @@ impl Weights {
         let top = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         let total: f64 = scores.iter().map(|score| (score - top).exp()).sum();
         scores.iter().map(|score| (score - top).exp() / total).collect()
+    }
+
+    /// Whether the best move acts, explores or gives up, as an index into the doubts.
+    pub(super) fn stance(&self, moves: &[Move]) -> usize {
+        let score = |option: &Move| option.features.dot(&self.features);
+        match moves.iter().max_by(|a, b| score(a).total_cmp(&score(b))) {
+            Some(best) if best.kind != Kind::None => usize::from(best.features.0[Feature::Explore as usize] > 0.0),
+            _ => 2,
+        }
     }
 
     pub(super) fn answers(&self, moves: &[Move], state: &State) -> Probabilities {
@@ -62,12 +77,13 @@ impl Weights {
                 _ => {}
             }
         }
+        let doubt = self.doubts[self.stance(moves)];
         let (visible, hidden) = items.split_at(state.items.len());
         Probabilities {
-            kind: normalised(&state.kinds, &kinds, self.doubt),
-            item: normalised(state.items.iter().map(|item| item.index), visible, self.doubt),
-            site: normalised(state.sites.iter().map(|site| &site.name), &sites, self.doubt),
-            offscreen: normalised(state.offscreen.iter().map(|item| item.index), hidden, self.doubt),
+            kind: normalised(&state.kinds, &kinds, doubt),
+            item: normalised(state.items.iter().map(|item| item.index), visible, doubt),
+            site: normalised(state.sites.iter().map(|site| &site.name), &sites, doubt),
+            offscreen: normalised(state.offscreen.iter().map(|item| item.index), hidden, doubt),
         }
     }
 
@@ -113,9 +129,9 @@ impl TryFrom<IndexMap<String, f64>> for Weights {
     type Error = String;
 
     fn try_from(mut named: IndexMap<String, f64>) -> Result<Self, String> {
-        let doubt = named.shift_remove(DOUBT).unwrap_or(0.0);
-        if !(0.0..1.0).contains(&doubt) {
-            return Err(format!("'{DOUBT}' is a chance, from 0 to below 1"));
+        let doubts = DOUBTS.map(|name| named.shift_remove(name).unwrap_or(0.0));
+        if let Some(at) = doubts.iter().position(|doubt| !(0.0..1.0).contains(doubt)) {
+            return Err(format!("'{}' is a chance, from 0 to below 1", DOUBTS[at]));
         }
         let mut weights = Vector::prior();
         for (name, weight) in named {
@@ -128,7 +144,7 @@ impl TryFrom<IndexMap<String, f64>> for Weights {
             }
             weights.0[at] = weight;
         }
-        Ok(Self { features: weights, doubt })
+        Ok(Self { features: weights, doubts })
     }
 }
 
@@ -138,7 +154,7 @@ impl From<Weights> for IndexMap<String, f64> {
             .iter()
             .map(|feature| feature.0.to_owned())
             .zip(weights.features.0)
-            .chain([(DOUBT.to_owned(), weights.doubt)])
+            .chain(DOUBTS.map(str::to_owned).into_iter().zip(weights.doubts))
             .collect()
     }
 }

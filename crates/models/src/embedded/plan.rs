@@ -4,7 +4,7 @@ use clicker_screen::{Kind, State};
 
 use super::grammar::{self, Clause, Joint, Phrase, Token, join};
 use super::intent::{Act, Entry, Intent, Pattern, Target};
-use super::lexicon::{COMMITS, EXCEPTIONS, NAMING, NOTHING, PATTERNS, Rank, Shape, Verb, has};
+use super::lexicon::{COMMITS, EXCEPTIONS, MEANING, NAMING, NOTHING, PATTERNS, Rank, Shape, Verb, has};
 use super::words::Words;
 use super::{keypad, values};
 
@@ -67,6 +67,10 @@ impl Plan<'_> {
     fn add(&mut self, clause: &Clause, is_last: bool) {
         if let Some(keys) = keypad::keys(clause, self.state) {
             return self.intents.extend(keys.into_iter().map(Intent::click));
+        }
+        let copies = values::to_copy(clause, self.state);
+        if !copies.is_empty() {
+            return self.intents.extend(copies.into_iter().map(|Entry { text, field }| Intent::write(text, field)));
         }
         let link = clause.phrases.first().map_or("", |phrase| &phrase.link);
         let object = clause.phrases.first().cloned().unwrap_or_default();
@@ -262,7 +266,7 @@ fn completed(write: Intent) -> Vec<Intent> {
     [write].into_iter().chain(completion.map(|target| Intent::new(Act::Complete, target))).collect()
 }
 
-/// Makes one phrase of "the folder named Bills".
+/// Makes one phrase of "the folder named Bills", and of "the topics related to travel".
 fn merged(phrases: &[Phrase]) -> Vec<Phrase> {
     let mut merged: Vec<Phrase> = Vec::new();
     for phrase in phrases {
@@ -270,6 +274,9 @@ fn merged(phrases: &[Phrase]) -> Vec<Phrase> {
             Some(last) if has(NAMING, &phrase.link) => {
                 last.core = phrase.core.iter().cloned().map(Token::into_literal).collect();
                 last.tokens.clone_from(&last.core);
+            }
+            Some(last) if has(MEANING, &phrase.link) => {
+                (last.core, last.tokens) = (phrase.core.clone(), phrase.tokens.clone());
             }
             _ => merged.push(phrase.clone()),
         }
@@ -286,7 +293,7 @@ fn aim(clause: &Clause, Object { head, around }: &Object) -> Target {
         .iter()
         .filter(|phrase| phrase.link == "about" && head.literal().is_none())
         .for_each(|phrase| target.name(&phrase.name()));
-    let alone = !clause.phrases.iter().any(|phrase| phrase.listed);
+    let alone = !clause.phrases.iter().any(|phrase| phrase.listed || has(MEANING, &phrase.link));
     if alone && !head.is_quoted() && target.rank.is_none() && target.patterns.is_empty() && target.shape.is_none() {
         target.name(&whole);
         if !matches!(clause.verb, Some(Verb::Point(_))) {
@@ -313,7 +320,15 @@ fn deed(clause: &Clause, Object { head, around }: &Object) -> Target {
     let is_particle = matches!(head.tokens.as_slice(), [only] if Some(&only.text) == particle);
     let head = Some(head).filter(|_| !is_particle);
     let object = head.map(|head| join(&head.tokens)).unwrap_or_default();
-    let links = clause.phrases.iter().filter(|phrase| phrase.link == "as").map(|_| format!("{} as", clause.said));
-    links.chain([format!("{verb} {object}"), whole, verb]).for_each(|name| target.name(&name));
+    // "Mark it as spam" may be labelled "Mark as spam" or "Spam".
+    let (states, around): (Vec<_>, Vec<_>) =
+        around.iter().partition(|phrase| phrase.link == "as" && has("mark flag", &clause.said));
+    if let Some(state) = states.first().map(|state| state.name()) {
+        target.name(&format!("{verb} as {state}"));
+        target.name(&state);
+    } else {
+        let links = clause.phrases.iter().filter(|phrase| phrase.link == "as").map(|_| format!("{} as", clause.said));
+        links.chain([format!("{verb} {object}"), whole, verb]).for_each(|name| target.name(&name));
+    }
     target.within(head.into_iter().chain(around))
 }

@@ -4,7 +4,7 @@ use clicker_screen::{Flag, Item, Past, Role, State};
 
 use super::encoder::Encoder;
 use super::intent::{Place, Target};
-use super::lexicon::{GRAVE, PAGERS, Shape, has};
+use super::lexicon::{DRAWERS, GRAVE, PAGERS, Shape, has};
 use super::rank;
 use super::words::Words;
 
@@ -60,6 +60,15 @@ impl<'a> Seen<'a> {
     pub fn is_pager(&self) -> bool {
         let words = self.label.iter().collect::<Vec<_>>().join("_");
         self.is_operable() && has(PAGERS, &words)
+    }
+
+    /// Whether it holds further controls, as "More options" does.
+    pub fn is_drawer(&self) -> bool {
+        self.is_button() && !self.label.is_empty() && self.label.iter().all(|word| has(DRAWERS, word))
+    }
+
+    fn is_button(&self) -> bool {
+        self.item.role == Role::Button || self.item.role == Role::Image && self.is_operable()
     }
 
     /// Whether the two are one control, seen at two times.
@@ -148,8 +157,11 @@ impl<'a> Scene<'a> {
     pub fn has_reached(&self, place: &Place) -> bool {
         let visited = self.state.history.iter().filter(|past| past.problem.is_none()).flat_map(|past| &past.item);
         let mut visited = visited.map(|item| Seen::new(item, false));
+        // The menu that a row's button opens is about that row, wherever it is drawn.
+        let is_its_menu =
+            |seen: &Seen| (seen.is_drawer() || seen.item.is(Flag::HasPopup)) && seen.lies_in(place) > 0.75;
         self.subject.iter().any(|subject| place.words.share_in(subject) > 0.9)
-            || visited.any(|seen| seen.is_place(place) >= LIKE)
+            || visited.any(|seen| seen.is_place(place) >= LIKE || is_its_menu(&seen))
     }
 
     /// The fit of every item, in order. `since` is what was done since the target came to be looked for.
@@ -238,8 +250,11 @@ fn by_words(target: &Target, seen: &Seen) -> Fit {
     let is_header = item.role == Role::ColumnHeader && !target.said.mentions("sort order click press column header");
     let contrary = is_excepted || is_header || name > 0.0 && is_contrary(target, seen, name);
     // A list shows its choices as whatever it likes, as long as they can be clicked.
-    let fits =
-        |shape: Shape| shape.fits(item) || shape == Shape::CHOICE && !item.role.is_control() && seen.is_operable();
+    let fits = |shape: Shape| {
+        shape.fits(item)
+            || shape == Shape::BUTTON && seen.is_button()
+            || shape == Shape::CHOICE && !item.role.is_control() && seen.is_operable()
+    };
     let coverage = if name > 0.0 && !target.loose { target.said.share_in(&seen.label) } else { 0.0 };
     Fit { name, coverage, spelling, shape: target.shape.map(fits), contrary, ..Default::default() }
 }

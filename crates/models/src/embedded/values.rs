@@ -4,7 +4,7 @@ use clicker_screen::{Item, Kind, State};
 
 use super::grammar::{Clause, Phrase, Token, join};
 use super::intent::{Entry, Target};
-use super::lexicon::{NAMING, Shape, Verb, has};
+use super::lexicon::{KINDS, NAMING, Shape, Verb, has};
 use super::words::Words;
 
 /// Stands for the user's own address, which only `type_email` knows.
@@ -30,6 +30,21 @@ pub fn to_write(phrases: &[&Phrase], state: &State) -> (String, Option<String>) 
     (label(head), read.next().or_else(given).or_else(own))
 }
 
+/// For "fill in the form from the table": each field whose label the screen shows with a value.
+pub fn to_copy(clause: &Clause, state: &State) -> Vec<Entry> {
+    let fills = matches!(clause.verb, Some(Verb::Write | Verb::Set)) || clause.said == "copy";
+    let is_wholesale = clause.rest.iter().any(|token| token.is("each every form fields values details"));
+    if !fills || !is_wholesale || clause.rest.iter().any(|token| token.literal) {
+        return Vec::new();
+    }
+    let entry = |field: &Item| {
+        let is_its_own = |text: &String| field.value.as_ref() == Some(text) && typed(state).all(|typed| typed != text);
+        let text = read(&field.text, state).filter(|text| !is_its_own(text))?;
+        Some(Entry { text: Some(text), field: Target::named(&field.text) })
+    };
+    state.items.iter().filter(|item| item.in_content && item.takes_text()).filter_map(entry).collect()
+}
+
 /// The texts that a deed comes with, and the phrases that are left to say which thing it is done to.
 pub fn for_form(clause: &Clause, state: &State) -> (Vec<Entry>, Vec<Phrase>) {
     let entry = |label: &str, text| Entry { text: Some(text), field: Target { loose: true, ..Target::named(label) } };
@@ -53,8 +68,20 @@ pub fn for_form(clause: &Clause, state: &State) -> (Vec<Entry>, Vec<Phrase>) {
     let (mut entries, mut others, mut link) = (Vec::new(), Vec::new(), "");
     for (at, phrase) in clause.phrases.iter().enumerate() {
         link = if phrase.listed && phrase.link.is_empty() { link } else { &phrase.link };
-        let (label, text) = split(phrase, state, true);
-        let label = Words::new(&format!("{} {label}", if has(NAMING, link) { "name" } else { link }));
+        // Of "Italian restaurants", a field that asks for the kind takes only "Italian".
+        let kind = fields.iter().find(|field| searches && at == 0 && Words::new(&field.text).mentions(KINDS));
+        let (label, text) = match (kind, phrase.tokens.as_slice()) {
+            (Some(field), [kind @ .., things]) if !kind.is_empty() && !things.literal && things.text.ends_with('s') => {
+                (field.text.clone(), join(kind))
+            }
+            _ => split(phrase, state, true),
+        };
+        let role = match link {
+            "saying" | "says" => "message",
+            _ if has(NAMING, link) => "name",
+            _ => link,
+        };
+        let label = Words::new(&format!("{role} {label}"));
         let says = |item: &&Item| label.likeness(&Words::new(&item.text)) > 0.7;
         let is_shown = || state.items.iter().any(|item| !item.takes_text() && item.text == text);
         let was_aimed_at = || state.history.iter().flat_map(|past| &past.item).any(|item| item.text == text);

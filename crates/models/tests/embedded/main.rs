@@ -239,6 +239,85 @@ fn a_thing_is_selected_before_a_deed_is_done_to_it() {
 }
 
 #[test]
+fn a_row_has_a_menu_of_its_own() {
+    let layout = "Budget | button:More\nMinutes | button:More\nMore> menu_item:Duplicate\nMore> menu_item:Delete";
+    check(
+        layout,
+        &[
+            ("delete the minutes", "Minutes, More@2.2, Delete, done"),
+            ("click Duplicate for Budget", "More@1.2, Duplicate, done"),
+            ("delete the Roadmap", "none"),
+        ],
+    );
+}
+
+#[test]
+fn a_form_is_filled_from_what_the_screen_shows() {
+    check(
+        "Town | Leeds\nPhone | 555 0100\nFloor | 3\ntext_field:Phone\ntext_field:Town\nbutton:Save",
+        &[("fill in the form from the table and save when done", "Phone@4.1, type 555 0100, Town@5.1, type Leeds, Save, done")],
+    );
+}
+
+#[test]
+fn everyday_wordings_come_to_the_plain_ones() {
+    check(
+        "button:Reply | button:Forward | button:Delete | button:Mark as unread | button:Star | button:Cancel",
+        &[
+            ("get rid of this message please", "Delete, done"),
+            ("throw it away", "Delete, done"),
+            ("pass this on", "Forward, done"),
+            ("write back to them", "Reply, done"),
+            ("mark it as unread", "Mark as unread, done"),
+            ("mark this message as important", "Star, done"),
+            ("cancel, I don't want to delete it", "Cancel, done"),
+            ("I don't want to delete it", "none"),
+        ],
+    );
+    check(
+        "Jazz night | $24 | button:Reserve\nFolk trio | $15 | button:Reserve\nbutton:Join the waiting list",
+        &[
+            ("reserve a seat for the folk trio", "Reserve@2.3, done"),
+            ("put me on the waiting list", "Join the waiting list, done"),
+            ("sign me up for the waiting list", "Join the waiting list, done"),
+        ],
+    );
+    check(
+        "Tent | button:Add to basket\nSleeping bag | button:Add to basket\nspin_button:Quantity=1\nradio:Standard delivery+checked\nradio:Express delivery",
+        &[
+            ("put the sleeping bag in my cart", "Add to basket@2.2, done"),
+            ("increase the quantity to 3", "Quantity, type 3, done"),
+            ("go with express delivery instead", "Express delivery, done"),
+            ("I want express shipping", "Express delivery, done"),
+        ],
+    );
+    check(
+        "text_field:Name\ntext_field:Email\ndropdown:Language=English\nLanguage> list_item:German\n\
+         checkbox:Weekly summary+checked\ncheckbox:Cars\ncheckbox:Cooking",
+        &[
+            ("my name is Ada and my email is ada@example.org", "Name, type Ada, Email, type ada@example.org, done"),
+            ("switch the language to German", "Language, German, done"),
+            ("the language should be German", "Language, German, done"),
+            ("stop sending me the weekly summary", "Weekly summary, done"),
+            ("opt out of the weekly summary", "Weekly summary, done"),
+            ("unsubscribe from the weekly summary", "Weekly summary, done"),
+            ("tick the topics related to automobiles and recipes", "Cars, Cooking, done"),
+            ("use Ada as the name", "Name, type Ada, done"),
+            ("name: Ada, email: ada@example.org", "Name, type Ada, Email, type ada@example.org, done"),
+            ("fill the name field with Ada", "Name, type Ada, done"),
+            (
+                "enter Ada for the name and ada@example.org for the email",
+                "Name, type Ada, Email, type ada@example.org, done",
+            ),
+            ("in the Email field, type ada@example.org", "Email, type ada@example.org, done"),
+            ("fill in Ada as the name", "Name, type Ada, done"),
+            ("make sure Cars is ticked", "Cars, done"),
+            ("make sure the weekly summary is enabled", "done"),
+        ],
+    );
+}
+
+#[test]
 fn a_sum_is_spelt_out_on_a_keypad() {
     check(
         "button:1 | button:2 | button:3 | button:4 | button:5 | button:6 | button:7 | button:8 | button:9 | button:0\n\
