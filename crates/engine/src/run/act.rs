@@ -111,6 +111,14 @@ pub fn scroll_point(seen: &Perception) -> (Point, i32) {
         .filter_map(|item| pane_hiding(item.node? as usize));
     let panes = tree.nodes.iter().filter(|node| matches!(node.role, Role::Document | Role::ScrollPane));
     let panes = panes.filter_map(|node| node.bounds.intersection(frame));
+    // A page that fills only a corner of its pane scrolls there, if at all.
+    let content = seen
+        .items
+        .iter()
+        .filter(|item| item.in_content && item.node.is_some())
+        .map(|item| item.bounds)
+        .reduce(Rect::union);
+    let panes = panes.map(|pane| content.and_then(|content| content.intersection(pane)).unwrap_or(pane));
     let popup = scene.popups.last().copied().filter(|popup| popup.height > NOTCH);
     let pane =
         popup.or(hiding.max_by_key(|pane| pane.area())).or(panes.max_by_key(|pane| pane.area())).unwrap_or(frame);

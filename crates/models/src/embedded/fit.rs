@@ -15,10 +15,10 @@ const SPREAD: f64 = 0.3;
 const SHARPNESS_SPREAD: f64 = 0.1;
 /// The chance that a label is wrong, or beyond the features. Without it, one such example would flatten every answer.
 const SLIP: f64 = 0.05;
-/// As if this many more examples had been sure and right, so that one miss among few does not bring much doubt.
-const CREDIT: f64 = 10.0;
-/// With more, a right answer would fall below the confidence at which a run stops.
-const MAX_DOUBT: f64 = 0.25;
+/// As if this many more examples of each stance had been sure and right, so that one miss among few does not bring
+/// much doubt.
+const CREDIT: f64 = 3.0;
+
 /// Moves beyond the best few have no probability to speak of, and would only slow the fitting.
 const RIVALS: usize = 12;
 
@@ -131,7 +131,7 @@ fn calibrated<'a>(weights: Weights, examples: impl Iterator<Item = (&'a Example,
         *right += f64::from(example.is_answered_by(&answers));
         *sure += answers.confidence();
     }
-    Weights { doubts: sums.map(|(right, sure)| rounded((1.0 - right / sure).clamp(0.0, MAX_DOUBT))), ..weights }
+    Weights { doubts: sums.map(|(right, sure)| rounded((1.0 - right / sure).max(0.0))), ..weights }
 }
 
 fn rounded(weight: f64) -> f64 {

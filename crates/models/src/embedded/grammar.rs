@@ -111,6 +111,10 @@ fn plainly(tokens: &[Token]) -> Option<Vec<Token>> {
         let room = rest.iter().take(MAX_GAP).take_while(|token| !token.is(", . ; and then")).count();
         let mut gaps = if after.is_empty() { 0..=0 } else { 1..=room };
         let (gap, end) = gaps.find_map(|gap| Some((gap, gap + length(after, &rest[gap..])?)))?;
+        // "Settings: turn on sync" goes on with a step, not with a value.
+        if before.is_empty() && rest.len() > end + 1 && verb(&rest[end..]).is_some() && !rest[end].literal {
+            return None;
+        }
         let word = |word: &str| match word {
             "*" => rest[..gap].to_vec(),
             _ => vec![Token { text: word.to_owned(), lower: word.to_owned(), ..Default::default() }],
@@ -122,7 +126,7 @@ fn plainly(tokens: &[Token]) -> Option<Vec<Token>> {
 /// The verb that the tokens start with: a known one, or any word with an object after it.
 fn verb(tokens: &[Token]) -> Option<(Verb, usize)> {
     let first = tokens.first()?;
-    if tokens.get(1).is_some_and(|next| next.is("> -> →")) {
+    if tokens.get(1).is_some_and(|next| next.is("> -> →") || next.is(":") && first.is("name comment")) {
         return None;
     }
     let has_object = tokens.get(1).is_some_and(|next| next.is("the it them my this") && !next.bound);
@@ -303,7 +307,9 @@ pub fn clauses(goal: &str, labels: &[&str]) -> Vec<Clause> {
         let after = &tokens[at + 1..];
         let next = if token.is(", and") { without_fillers(after) } else { after };
         // A verb that starts a label, as in "tick Alerts and show previews", still starts a step of its own.
-        let plain = token.is(", and but").then(|| plainly(next)).flatten();
+        // What follows "with" is a list of values, however it is worded.
+        let is_values = || tokens[start..at].iter().any(|token| token.is("with"));
+        let plain = (token.is(", and but") && !is_values()).then(|| plainly(next)).flatten();
         let acts = verb(plain.as_deref().unwrap_or(next)).filter(|_| !next[0].literal).map(|(verb, _)| verb);
         // In "I don't want to delete it" and "similar to reply", what follows "to" is no step.
         let is_step = || {

@@ -5,7 +5,7 @@ use std::fmt;
 use clicker_screen::Kind;
 
 use super::grammar::{Phrase, join};
-use super::lexicon::{EXCEPTIONS, PATTERNS, Rank, SORTS, Shape, has};
+use super::lexicon::{EXCEPTIONS, FIELD_NAMES, PATTERNS, Rank, SORTS, Shape, has};
 use super::words::Words;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -100,7 +100,9 @@ impl Target {
         let literal = phrase.literal().map(join);
         // "The third search result" is found by counting, whatever it says.
         let counted = phrase.rank.is_some() && phrase.core.last().is_some_and(|noun| noun.is(SORTS));
-        if literal.is_some() || !(counted || Words::new(&name).is_vague()) {
+        let is_field = matches!(phrase.shape, Some(Shape::Field | Shape::Line | Shape::Area));
+        let is_field_name = is_field && phrase.rank.is_none() && Words::new(&name).mentions(FIELD_NAMES);
+        if literal.is_some() || is_field_name || !(counted || Words::new(&name).is_vague()) {
             target.name(&name);
             if !phrase.is_quoted() {
                 target.name(&whole);
@@ -127,6 +129,11 @@ impl Target {
         if !name.is_empty() && !self.names.contains(&name) {
             self.names.push(name);
         }
+    }
+
+    /// Whether it asks only to back out, which Escape does where no button says so.
+    pub fn backs_out(&self) -> bool {
+        self.said.text == "cancel"
     }
 
     /// Narrows it by what is said around it: "in the Bills folder", "that ends in .pdf", "except Spam".

@@ -31,8 +31,12 @@ pub const PATTERNS: &str =
 pub const SORTS: &str = "item entry element widget control thing one row line result option choice setting page screen \
     file folder directory email mail message post product word text value number name box icon chapter article mode move section panel pane \
     dialog window popup form site website app tree following scroll user person";
+/// Those of them that are also what a field asks for.
+pub const FIELD_NAMES: &str = "name email message";
 /// Labels that finish a form and mean nothing more.
 pub const COMMITS: [&str; 6] = ["submit", "ok", "apply", "save", "confirm", "done"];
+/// Labels that let changes go.
+pub const DISCARDS: [&str; 3] = ["discard", "don't save", "close without saving"];
 /// Labels that bring more of the same into view.
 pub const PAGERS: &str = "next > › » → older more next_page load_more show_more see_more view_more read_more";
 /// Labels of controls that hold further controls.
@@ -56,6 +60,7 @@ pub const IDIOMS: &[(&str, &str)] = &[
     ("pass * on|along", "forward *"),
     ("write|get back to", "reply to"),
     ("never mind", "cancel"),
+    ("go|scroll back up", "scroll up"),
     ("put|add me on|to", "join"),
     ("sign me up for|to", "join"),
     ("put * cart|basket", "add * cart"),
@@ -71,6 +76,7 @@ pub const IDIOMS: &[(&str, &str)] = &[
     ("* is|are unticked|unchecked|disabled", "disable *"),
     ("my * is", "set * to"),
     ("* should be", "set * to"),
+    ("* :", "set * to"),
 ];
 
 pub const SYNONYMS: &[&str] = &[
@@ -136,6 +142,8 @@ pub const MENUS: &[(&str, &str)] = &[
     ("search", "find replace go"),
     ("help", "about manual version"),
     ("account", "log sign logout profile billing password"),
+    ("notifications", "alerts email emails sound sounds reminders"),
+    ("privacy", "cookies tracking history"),
     ("appearance", "theme dark light font colour color"),
 ];
 

@@ -12,6 +12,9 @@ use crate::{Error, Result};
 
 /// One for each [`Weights::stance`].
 const DOUBTS: [&str; 3] = ["doubt_acting", "doubt_exploring", "doubt_giving_up"];
+/// Just above the confidence at which a run stops by default. Doubt takes no answer below it: a look into a menu is
+/// worth its cost even at long odds.
+const LEAST_CONFIDENCE: f64 = 0.42;
 const EXPLAINED_OPTIONS: usize = 5;
 /// Far beyond any fitted weight, and small enough that no score overflows.
 const MAX_WEIGHT: f64 = 1e3;
@@ -77,14 +80,16 @@ impl Weights {
                 _ => {}
             }
         }
-        let doubt = self.doubts[self.stance(moves)];
+
         let (visible, hidden) = items.split_at(state.items.len());
-        Probabilities {
+        let doubting = |doubt| Probabilities {
             kind: normalised(&state.kinds, &kinds, doubt),
             item: normalised(state.items.iter().map(|item| item.index), visible, doubt),
             site: normalised(state.sites.iter().map(|site| &site.name), &sites, doubt),
             offscreen: normalised(state.offscreen.iter().map(|item| item.index), hidden, doubt),
-        }
+        };
+        let room = (1.0 - LEAST_CONFIDENCE / doubting(0.0).confidence()).max(0.0);
+        doubting(self.doubts[self.stance(moves)].min(room))
     }
 
     pub(super) fn reasons(&self, moves: &[Move], state: &State) -> Vec<Reason> {

@@ -4,12 +4,13 @@ use clicker_screen::{Kind, State};
 
 use super::grammar::{self, Clause, Joint, Phrase, Token, join};
 use super::intent::{Act, Entry, Intent, Pattern, Target};
-use super::lexicon::{COMMITS, EXCEPTIONS, MEANING, NAMING, NOTHING, PATTERNS, Rank, Shape, Verb, has};
+use super::lexicon::{COMMITS, DISCARDS, EXCEPTIONS, FIELD_NAMES, MEANING, NAMING, NOTHING, PATTERNS, Rank, Shape, Verb, has};
 use super::words::Words;
 use super::{keypad, values};
 
 /// A goal is a few sentences. Past this, reading on would only make each step slow.
 const MAX_GOAL_CHARS: usize = 4000;
+const UNSAVED: &str = "without saving";
 
 pub fn intents(goal: &str, state: &State) -> Vec<Intent> {
     let goal: String = goal.chars().take(MAX_GOAL_CHARS).collect();
@@ -74,6 +75,7 @@ impl Plan<'_> {
         }
         let link = clause.phrases.first().map_or("", |phrase| &phrase.link);
         let object = clause.phrases.first().cloned().unwrap_or_default();
+        let noun = Words::new(&object.name());
         let is_menu = object.shape == Shape::named("menu");
         match clause.verb {
             _ if is_menu && object.core.is_empty() && has("close dismiss", &clause.said) => {
@@ -84,9 +86,7 @@ impl Plan<'_> {
             }
             // "Write an email" gives no text to type.
             Some(Verb::Write)
-                if clause.said == "write"
-                    && object.literal().is_none()
-                    && Words::new(&object.name()).mentions("email message") =>
+                if clause.said == "write" && object.literal().is_none() && noun.mentions("email message") =>
             {
                 self.form(&Clause { said: "compose".to_owned(), verb: Some(Verb::Form), ..clause.clone() });
             }
@@ -108,7 +108,15 @@ impl Plan<'_> {
             Some(Verb::Do) if clause.said == "copy" && clause.phrases.iter().any(|p| p.link == "into") => {
                 self.each(clause, Self::write)
             }
-            Some(Verb::Set) if clause.phrases.len() > 1 && !Words::new(&clause.phrases[0].name()).is_vague() => {
+            // "Fill in Ada as the name" starts with the value.
+            Some(Verb::Set)
+                if clause.said == "fill in"
+                    && object.literal().is_some()
+                    && clause.phrases.get(1).is_some_and(|next| has("as for", &next.link)) =>
+            {
+                self.each(clause, Self::write)
+            }
+            Some(Verb::Set) if clause.phrases.len() > 1 && (!noun.is_vague() || noun.mentions(FIELD_NAMES)) => {
                 self.each(clause, |plan, object| plan.set(clause, object));
             }
             Some(Verb::Set | Verb::Form | Verb::Search) => self.form(clause),
@@ -175,7 +183,7 @@ impl Plan<'_> {
         let is_field = |phrase: &&Phrase| has("in into inside to on as for", &phrase.link) || phrase.shape.is_some();
         let wanted = Target::default().within(around.iter().filter(|phrase| has(PATTERNS, &phrase.link)));
         let mut field = around.iter().rfind(is_field).map(Target::of).unwrap_or_default();
-        field.names.retain(|name| !name.is_vague() || field.shape.is_some() || name.mentions("name email message"));
+        field.names.retain(|name| !name.is_vague() || field.shape.is_some() || name.mentions(FIELD_NAMES));
         if let Some(Pattern::Starts(part) | Pattern::Contains(part)) = wanted.patterns.first() {
             let completion = Target { shape: Some(Shape::CHOICE), ..wanted.clone() };
             return vec![Intent::write(Some(part.clone()), field), Intent::click(completion)];
@@ -244,6 +252,9 @@ impl Plan<'_> {
         let Some(last) = self.intents.last() else { return self.intents };
         let target = last.target.clone().unwrap_or_default();
         let (act, names) = match target.deed {
+            Some(_) if target.said.text.contains(UNSAVED) => {
+                (Act::Affirm, DISCARDS.into_iter().chain(["no"]).map(Words::new).collect())
+            }
             Some(deed) => (Act::Affirm, vec![deed, Words::new("yes"), Words::new("ok")]),
             None if last.entry.is_some() || target.shape == Some(Shape::CHOICE) => {
                 (Act::Confirm, COMMITS.map(Words::new).into())
@@ -317,6 +328,9 @@ fn deed(clause: &Clause, Object { head, around }: &Object) -> Target {
     let verb = particle.map_or(clause.said.clone(), |particle| format!("{} {particle}", clause.said));
     let whole = format!("{} {}", clause.said, join(&clause.rest));
     let mut target = Target { deed: Some(Words::new(&verb)), said: Words::new(&whole), ..Default::default() };
+    if whole.contains(UNSAVED) {
+        [clause.said.as_str()].into_iter().chain(DISCARDS).for_each(|name| target.name(name));
+    }
     let is_particle = matches!(head.tokens.as_slice(), [only] if Some(&only.text) == particle);
     let head = Some(head).filter(|_| !is_particle);
     let object = head.map(|head| join(&head.tokens)).unwrap_or_default();

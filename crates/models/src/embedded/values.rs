@@ -74,6 +74,13 @@ pub fn for_form(clause: &Clause, state: &State) -> (Vec<Entry>, Vec<Phrase>) {
             (Some(field), [kind @ .., things]) if !kind.is_empty() && !things.literal && things.text.ends_with('s') => {
                 (field.text.clone(), join(kind))
             }
+            (_, tokens)
+                if clause.said == "name"
+                    && !phrase.is_quoted()
+                    && let Some(start) = tokens.iter().position(|token| token.literal) =>
+            {
+                ("name".to_owned(), join(&tokens[start..]))
+            }
             _ => split(phrase, state, true),
         };
         let role = match link {
@@ -86,10 +93,14 @@ pub fn for_form(clause: &Clause, state: &State) -> (Vec<Entry>, Vec<Phrase>) {
         let is_shown = || state.items.iter().any(|item| !item.takes_text() && item.text == text);
         let was_aimed_at = || state.history.iter().flat_map(|past| &past.item).any(|item| item.text == text);
         let is_value = searches
+            || clause.said == "name" && phrase.literal().is_some()
             || typed(state).any(|typed| typed == text)
             || has("with as using", link) && (phrase.literal().is_some() || !phrase.definite)
             || has(NAMING, link) && (at + 1 == clause.phrases.len() || clause.phrases[at + 1].link != "to")
-            || link == "to" && at > 0 && has("rename forward send", &clause.said)
+            || link == "to"
+                && at > 0
+                && has("rename forward send", &clause.said)
+                && !phrase.tokens[0].is("someone somebody")
             || phrase.literal().is_some() && fields.iter().any(says)
             || phrase.is_quoted() && !is_shown() && !was_aimed_at();
         if is_value {

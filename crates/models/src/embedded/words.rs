@@ -174,7 +174,12 @@ impl Words {
         let (said, shown) = (only(self, label), only(label, self));
         let opposed = |a: &str, b: &str| OPPOSITES.contains(&(a, b)) || a.strip_prefix("un") == Some(b);
         let number = |word: &str| word.bytes().all(|c| c.is_ascii_digit());
-        let clash = |a: &String| shown.iter().any(|b| opposed(a, b) || opposed(b, a) || number(a) && number(b));
+        // "5ft" is another number than 6, but "6ft" is not.
+        let differs = |a: &str, b: &str| {
+            let digits = b.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+            number(a) && !digits.is_empty() && digits != a
+        };
+        let clash = |a: &String| shown.iter().any(|b| opposed(a, b) || opposed(b, a) || differs(a, b));
         let deed = |word: &Word| {
             shown.contains(&word.text) && (word.text == "new" || lexicon::verb(&word.text) == Some(Verb::Do))
         };

@@ -209,10 +209,18 @@ fn the_control_in_the_right_row_is_used() {
             ("buy the most expensive one", "Buy@3.4, done"),
             ("buy a ticket for the earliest show", "Buy@3.4, done"),
             ("book the latest", "Buy@2.4, done"),
-            ("buy a ticket for Metallica", "none"),
             ("buy a ticket", "none"),
         ],
     );
+}
+
+#[test]
+fn a_row_that_is_not_in_view_is_scrolled_for_and_no_other_is_used() {
+    let mut screen = Screen::new("buy a ticket for Metallica", "Jazz night | button:Buy\nFolk evening | button:Buy");
+    assert!(screen.run().split(", ").all(|step| step == "scroll_down"));
+    screen.state.history.truncate(1);
+    screen.state.history[0].changed = false;
+    assert_eq!(screen.run(), "none");
 }
 
 #[test]
@@ -255,7 +263,10 @@ fn a_row_has_a_menu_of_its_own() {
 fn a_form_is_filled_from_what_the_screen_shows() {
     check(
         "Town | Leeds\nPhone | 555 0100\nFloor | 3\ntext_field:Phone\ntext_field:Town\nbutton:Save",
-        &[("fill in the form from the table and save when done", "Phone@4.1, type 555 0100, Town@5.1, type Leeds, Save, done")],
+        &[(
+            "fill in the form from the table and save when done",
+            "Phone@4.1, type 555 0100, Town@5.1, type Leeds, Save, done",
+        )],
     );
 }
 
@@ -302,6 +313,11 @@ fn everyday_wordings_come_to_the_plain_ones() {
             ("opt out of the weekly summary", "Weekly summary, done"),
             ("unsubscribe from the weekly summary", "Weekly summary, done"),
             ("tick the topics related to automobiles and recipes", "Cars, Cooking, done"),
+            ("type Ada in the email field", "Email, type Ada, done"),
+            (
+                "fill in the form with name: Ada, email: a@example.org",
+                "Name, type Ada, Email, type a@example.org, press_enter, done",
+            ),
             ("use Ada as the name", "Name, type Ada, done"),
             ("name: Ada, email: ada@example.org", "Name, type Ada, Email, type ada@example.org, done"),
             ("fill the name field with Ada", "Name, type Ada, done"),
@@ -314,6 +330,14 @@ fn everyday_wordings_come_to_the_plain_ones() {
             ("make sure Cars is ticked", "Cars, done"),
             ("make sure the weekly summary is enabled", "done"),
         ],
+    );
+}
+
+#[test]
+fn closing_without_saving_answers_the_prompt_with_no() {
+    check(
+        "button:Close\nClose> Save the changes?\nClose> button:Yes | button:No",
+        &[("close without saving", "Close, No, done")],
     );
 }
 
