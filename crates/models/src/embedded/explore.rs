@@ -37,7 +37,7 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], progress: &Progress, scene:
     let hits = scene.seen.iter().zip(fits).filter(|(seen, fit)| fit.is_hit() && fit.name > 0.8 && seen.item.in_content);
     let covered: Vec<_> = hits.map(|(seen, _)| seen.item.is(Flag::Covered)).collect();
     let is_in_the_way = !covered.is_empty() && !covered.contains(&false);
- if (is_in_the_way || target.backs_out()) && can(Kind::PressEscape) {
+    if (is_in_the_way || target.backs_out()) && can(Kind::PressEscape) {
         return key(Kind::PressEscape);
     }
     let field = last.filter(|_| made(Kind::TypeText)).and_then(|last| last.item.as_ref());
@@ -88,8 +88,9 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], progress: &Progress, scene:
     if can_close && progress.met > 0 && !history.is_empty() && since.iter().all(|past| past.kind != Kind::PressEscape) {
         return key(Kind::PressEscape);
     }
-    // Where other rows have the control, the right row may be further down.
-    let has_rows = fits.iter().filter(|fit| fit.astray && fit.name > 0.8).nth(1).is_some();
+    // Where other rows have the control or a menu, the right row may be further down.
+    let has_rows = fits.iter().filter(|fit| fit.astray && fit.name > 0.8).nth(1).is_some()
+        || scene.seen.iter().any(|seen| is_for_another_row(target, seen, scene));
     let may_go_on = has_rows
         || !scene.has_tree && !since.is_empty()
         || scene.state.offscreen.iter().any(|item| !item.bounds.is_empty());

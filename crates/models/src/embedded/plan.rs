@@ -4,7 +4,9 @@ use clicker_screen::{Kind, State};
 
 use super::grammar::{self, Clause, Joint, Phrase, Token, join};
 use super::intent::{Act, Entry, Intent, Pattern, Target};
-use super::lexicon::{COMMITS, DISCARDS, EXCEPTIONS, FIELD_NAMES, MEANING, NAMING, NOTHING, PATTERNS, Rank, Shape, Verb, has};
+use super::lexicon::{
+    COMMITS, DISCARDS, EXCEPTIONS, FIELD_NAMES, MEANING, NAMING, NOTHING, PATTERNS, Rank, Shape, Verb, has,
+};
 use super::words::Words;
 use super::{keypad, values};
 

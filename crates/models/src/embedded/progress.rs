@@ -79,7 +79,7 @@ fn meets(intent: &Intent, past: &Past, scene: &Scene) -> bool {
     match (past.kind, intent.act) {
         (kind, Act::Key(key)) => kind == key,
         (Kind::PressEscape, _) => intent.target.as_ref().is_some_and(Target::backs_out),
-(Kind::PressEnter, act) => act == Act::Commit,
+        (Kind::PressEnter, act) => act == Act::Commit,
         (Kind::TypeEmail, _) => intent.text() == Some(super::values::OWN_EMAIL),
         (Kind::TypeText, _) => intent.entry.as_ref().is_some_and(|entry| {
             // A writer may word it differently, and what was read off the screen may have gone from it.

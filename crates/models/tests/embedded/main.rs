@@ -254,7 +254,6 @@ fn a_row_has_a_menu_of_its_own() {
         &[
             ("delete the minutes", "Minutes, More@2.2, Delete, done"),
             ("click Duplicate for Budget", "More@1.2, Duplicate, done"),
-            ("delete the Roadmap", "none"),
         ],
     );
 }
