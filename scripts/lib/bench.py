@@ -86,6 +86,7 @@ def live(clicker: str, rows: int, rapid: RapidOCR, work: Path) -> dict:
 
 def inside(clicker: str, work: Path) -> None:
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--test-type"]
+    quiet += ["--no-sandbox"] * (os.geteuid() == 0)
     subprocess.Popen(["chromium", *quiet, "--host-resolver-rules=MAP * ~NOTFOUND", (work / "page.html").as_uri()], stderr=subprocess.DEVNULL)
     os.environ["CLICKER_TREE_MS"] = "20000"
     for _ in range(60):
