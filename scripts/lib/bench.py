@@ -86,7 +86,7 @@ def live(clicker: str, rows: int, rapid: RapidOCR, work: Path) -> dict:
 
 def inside(clicker: str, work: Path) -> None:
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--test-type"]
-    quiet += ["--no-sandbox"] * (os.geteuid() == 0)
+    quiet += ["--no-first-run", "--password-store=basic", "--start-maximized"] + ["--no-sandbox"] * (os.geteuid() == 0)
     subprocess.Popen(["chromium", *quiet, "--host-resolver-rules=MAP * ~NOTFOUND", (work / "page.html").as_uri()], stderr=subprocess.DEVNULL)
     os.environ["CLICKER_TREE_MS"] = "20000"
     for _ in range(60):
@@ -94,8 +94,10 @@ def inside(clicker: str, work: Path) -> None:
         seen = subprocess.run([clicker, "inspect", "--window", "Bench", "--json"], capture_output=True, text=True)
         if '"checkbox"' in seen.stdout:
             break
+    else:
+        sys.exit("the page did not load")
     time.sleep(3)
-    found = ask(clicker, "bench", "--act", "--out", work / "frame.png")
+    found = ask(clicker, "bench", "--act", "--window", "Bench", "--out", work / "frame.png")
     walked, nodes = subprocess.check_output(["/usr/bin/python3", "-c", WALK], text=True).split()
     (work / "found.json").write_text(json.dumps(found | {"pyatspi": float(walked), "nodes": int(nodes)}))
 
