@@ -32,7 +32,13 @@ pub fn perform(hands: &Hands, seen: &Perception, state: &State, step: &Step) -> 
     };
     match (step.kind, item, item.and_then(|item| seen.node_of(item)), &step.text) {
         (Kind::ClickItem, Some(item), ..) => click(item, Button::Left, 1, adds_to_selection(item, state))?,
-        (Kind::DoubleClickItem, Some(item), ..) => click(item, Button::Left, 2, false)?,
+        (Kind::DoubleClickItem, Some(item), ..) => {
+            // Straight after another on the same spot, it would count as a third and a fourth click.
+            if state.history.last().is_some_and(|last| last.kind == Kind::DoubleClickItem) {
+                hands.kill.sleep(WAIT)?;
+            }
+            click(item, Button::Left, 2, false)?
+        }
         (Kind::RightClickItem, Some(item), ..) => click(item, Button::Right, 1, false)?,
         (Kind::HoverItem, Some(item), ..) => send(Input::Move(aim(item)?))?,
         (Kind::PressOffscreen, _, Some(node), _) => {
@@ -63,12 +69,17 @@ impl Hands {
     /// A point of the item where a click would reach it: its middle, or an edge that a fixed bar leaves free.
     pub fn aim_at(&self, seen: &Perception, item: &Item) -> Result<Point> {
         let (centre, reach) = (item.bounds.centre(), item.bounds.height * 3 / 8);
+        // The list of a dropdown is a window of its own, of which the page's hit test knows nothing.
+        let in_popup = |point: &Point| {
+            item.role == Role::MenuItem && seen.observation.scene.popups.iter().any(|popup| popup.contains(*point))
+        };
         let is_free = |point: &Point| {
-            seen.node_of(item).filter(|node| node.bounds.contains(*point)).is_none_or(|node| {
-                let Rect { x, y, width, height, .. } = node.bounds;
-                let spot = (f64::from(point.x - x) / f64::from(width), f64::from(point.y - y) / f64::from(height));
-                self.desktop.is_covered(&node.handle, spot) != Some(true)
-            })
+            in_popup(point)
+                || seen.node_of(item).filter(|node| node.bounds.contains(*point)).is_none_or(|node| {
+                    let Rect { x, y, width, height, .. } = node.bounds;
+                    let spot = (f64::from(point.x - x) / f64::from(width), f64::from(point.y - y) / f64::from(height));
+                    self.desktop.is_covered(&node.handle, spot) != Some(true)
+                })
         };
         let free = [0, reach, -reach].into_iter().map(|down| Point::new(centre.x, centre.y + down)).find(is_free);
         Ok(free.ok_or_else(|| Covered("something on the page lies over the target, and has to go first".into()))?)

@@ -107,6 +107,11 @@ impl Offer<'_> {
         } else {
             since
         };
+        // If the very label was refused, one that is only like it is no stand-in.
+        let refused = since.iter().filter(|past| past.problem.is_some()).flat_map(|past| &past.item);
+        let refused: Vec<_> =
+            scene.seen.iter().zip(&fits).filter(|(seen, _)| refused.clone().any(|item| seen.is(item))).collect();
+        let is_refused = refused.iter().any(|(_, fit)| fit.is_hit() && fit.name >= 1.0);
         for (at, (seen, fit)) in scene.seen.iter().zip(&fits).enumerate() {
             // File views often keep their icons out of the tree.
             let is_icon = matches!(seen.item.role, Role::Cell | Role::Image | Role::Canvas)
@@ -129,6 +134,7 @@ impl Offer<'_> {
             let features = describe(target, seen, fit, since, scene)
                 .with(Feature::Needless, is_needless || intent.entry.is_some() && seen.item.role.holds_value())
                 .with(Feature::Margin, (fit.likeness() - second).max(0.0))
+                .with(Feature::Contrary, fit.contrary || is_refused && fit.name < 1.0)
                 .with(Feature::Twin, is_twin);
             self.moves.push(Move { kind, aim: Aim::Item(at), features });
         }

@@ -358,6 +358,15 @@ fn a_click_that_changed_nothing_is_no_evidence_of_done() {
 }
 
 #[test]
+fn a_label_that_was_refused_is_not_replaced_by_one_like_it() {
+    let mut screen = Screen::new("choose Large", "list_item:Large\nlist_item:Very large");
+    assert_eq!(screen.run(), "Large, done");
+    screen.state.history[0].problem = Some("covered".into());
+    screen.state.history.push(screen.state.history[0].clone());
+    assert_eq!(screen.run(), "none");
+}
+
+#[test]
 fn a_site_is_opened_in_the_browser() {
     let mut screen = Screen::new("go to wikipedia", "button:Print");
     let site = |name: &str| clicker_screen::Site { name: name.into(), url: Some(format!("https://{name}.org/")) };
