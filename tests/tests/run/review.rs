@@ -57,6 +57,13 @@ fn a_run_is_replayed_compared_and_turned_into_fixtures() {
     let score = &json(folder, &["test", "kept", "--saved-ocr"])["score"];
     assert_eq!([&score["passed"], &score["failed"], &score["broken"]], [1, 1, 2]);
     assert_eq!(offline(folder, &["test", "kept", "--saved-ocr"]).status.code(), Some(1));
+
+    for broken in ["cut", "newer"] {
+        fs::remove_file(folder.join(format!("kept/{broken}.json"))).unwrap();
+    }
+    assert_eq!(offline(folder, &["test", "kept", "--saved-ocr"]).status.code(), Some(1));
+    fs::write(folder.join("kept/known-failures.txt"), "click-buy-for-the-pub-quiz-2\r\n").unwrap();
+    assert_eq!(offline(folder, &["test", "kept", "--saved-ocr"]).status.code(), Some(0));
 }
 
 #[test]

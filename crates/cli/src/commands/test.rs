@@ -51,14 +51,25 @@ pub fn run(args: Args, common: &Common) -> Result {
     } else {
         print_results(&checked, &score, &args.dir);
     }
-    Ok(if score.failed + score.broken == 0 { Exit::Success } else { Exit::Failure })
+    Ok(if checked.iter().any(is_news) { Exit::Failure } else { Exit::Success })
+}
+
+/// Whether it is broken, or failed without a `known-failures.txt` in a folder above it saying that it would.
+fn is_news(one: &Checked) -> bool {
+    let is_listed = |folder: &Path| {
+        let listed = std::fs::read_to_string(folder.join("known-failures.txt")).unwrap_or_default();
+        let name = PathBuf::from(fixture::name(&one.path, folder));
+        listed.trim_start_matches('\u{feff}').lines().any(|line| Path::new(line.trim()) == name)
+    };
+    one.status == Status::Broken || (one.status == Status::Failed && !one.path.ancestors().skip(1).any(is_listed))
 }
 
 fn print_results(checked: &[Checked], score: &Score, dir: &Path) {
     let row = |one: &Checked| {
         let status = match one.status {
             Status::Passed => "pass",
-            Status::Failed => "FAIL",
+            Status::Failed if is_news(one) => "FAIL",
+            Status::Failed => "known",
             Status::Unlabelled => "skip",
             Status::Broken => "BROKEN",
         };
@@ -70,7 +81,7 @@ fn print_results(checked: &[Checked], score: &Score, dir: &Path) {
         [status.to_owned(), fixture::name(&one.path, dir), shorten(&pick.collect::<String>(), 60), confidence.collect()]
     };
     print(terminal::table(["result", "fixture", "pick", "confidence"], checked.iter().map(row)).trim_fmt());
-    for one in checked.iter().filter(|one| !one.failures.is_empty()) {
+    for one in checked.iter().filter(|one| is_news(one)) {
         print(format_args!("\n{}: {}\n  {}", fixture::name(&one.path, dir), one.goal, one.failures.join("\n  ")));
     }
     let Score { passed, failed, unlabelled, broken, decisions, top_1, top_3, calibration_error, .. } = score;
@@ -80,16 +91,20 @@ fn print_results(checked: &[Checked], score: &Score, dir: &Path) {
             "\ntop-1 {top_1:.1}%  top-3 {top_3:.1}%  calibration error {calibration_error:.3}  over {decisions} decisions"
         ));
     }
-    print(format_args!("{passed} passed, {} failed, {unlabelled} skipped", failed + broken));
+    let news = checked.iter().filter(|one| is_news(one)).count() as u32;
+    print(format_args!(
+        "{passed} passed, {news} failed, {} known to fail, {unlabelled} unlabelled",
+        failed + broken - news
+    ));
 }
 
 fn junit(checked: &[Checked], dir: &Path) -> Report {
     let case = |one: &Checked| {
         let mut status = match one.status {
             Status::Passed => TestCaseStatus::success(),
-            Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            Status::Failed if is_news(one) => TestCaseStatus::non_success(NonSuccessKind::Failure),
             Status::Broken => TestCaseStatus::non_success(NonSuccessKind::Error),
-            Status::Unlabelled => TestCaseStatus::skipped(),
+            Status::Failed | Status::Unlabelled => TestCaseStatus::skipped(),
         };
         status.set_message(one.failures.join("; ")).set_description(format!("goal: {}", one.goal));
         let mut case = TestCase::new(fixture::name(&one.path, dir), status);
