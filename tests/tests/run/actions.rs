@@ -123,5 +123,5 @@ fn each_kind_of_pointing_scrolling_and_key_reaches_the_page() {
     ]);
     let run = stage.command("Try things", Some(&classifier)).env("CLICKER_EMAIL", "me@example.org").output().unwrap();
     assert_eq!(result(&run)["outcome"], "done");
-    assert_eq!(stage.site.reports(), ["hover", "double", "menu", "Escape", "me@example.org", "down", "top"]);
+    assert_eq!(stage.site.reports(), ["hover", "double", "menu", "Escape", "me@example.org", "down", "up"]);
 }

@@ -122,22 +122,17 @@ pub fn scroll_point(seen: &Perception) -> (Point, i32) {
         .filter_map(|item| pane_hiding(item.node? as usize));
     let panes = tree.nodes.iter().filter(|node| matches!(node.role, Role::Document | Role::ScrollPane));
     let panes = panes.filter_map(|node| node.bounds.intersection(frame));
-    // A page that fills only a corner of its pane scrolls there, if at all.
-    let content = seen
-        .items
-        .iter()
-        .filter(|item| item.in_content && item.node.is_some())
-        .map(|item| item.bounds)
-        .reduce(Rect::union);
-    let panes = panes.map(|pane| content.and_then(|content| content.intersection(pane)).unwrap_or(pane));
     let popup = scene.popups.last().copied().filter(|popup| popup.height > NOTCH);
-    let pane =
-        popup.or(hiding.max_by_key(|pane| pane.area())).or(panes.max_by_key(|pane| pane.area())).unwrap_or(frame);
+    let known = popup.or(hiding.max_by_key(|pane| pane.area()));
+    let whole = known.or(panes.max_by_key(|pane| pane.area())).unwrap_or(frame);
+    // A page that fills only a corner of its pane scrolls there, if at all.
+    let content = seen.items.iter().filter(|item| item.in_content && item.node.is_some()).map(|item| item.bounds);
+    let pane = known.or_else(|| content.reduce(Rect::union)?.intersection(whole)).unwrap_or(whole);
 
     let turns = |item: &Item| matches!(item.role, Role::Dropdown | Role::Slider | Role::SpinButton | Role::Tab);
     let spots = [4, 6, 2, 7, 1].map(|eighths| Point::new(pane.x + pane.width * eighths / 8, pane.centre().y));
     let is_free = |spot: &Point| !seen.items.iter().any(|item| turns(item) && item.bounds.contains(*spot));
-    (spots.into_iter().find(is_free).unwrap_or(Point::new(pane.x + 2, pane.centre().y)), pane.height)
+    (spots.into_iter().find(is_free).unwrap_or(Point::new(pane.x + 2, pane.centre().y)), whole.height)
 }
 
 /// The step's target in a newer look at the window, if it is still the same thing in the same place.
