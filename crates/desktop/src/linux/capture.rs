@@ -4,18 +4,16 @@
 //! covered the window is painted out of it at once, and the app is given time to draw those parts again.
 
 use std::collections::HashSet;
-use std::io::IoSlice;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use clicker_screen::{Capture, Desk, Frame, Placement, Point, Rect};
 use image::RgbImage;
-use x11rb::connection::{Connection, RequestConnection};
-use x11rb::cookie::VoidCookie;
+use x11rb::connection::Connection;
+use x11rb::protocol::composite::{ConnectionExt as _, Redirect};
 use x11rb::protocol::xproto::{
     ConnectionExt as _, CreateGCAux, GcontextWrapper, ImageFormat, Rectangle, SubwindowMode,
 };
-use x11rb::rust_connection::RustConnection;
 
 use super::x11::X11;
 use crate::stack::{Stack, Surface};
@@ -26,8 +24,6 @@ const BLANK: [u8; 4] = [0x81, 0x7f, 0x80, 0xff];
 const REPAINT: Duration = Duration::from_secs(2);
 
 const COMPOSITE: &str = "Composite";
-const REDIRECT_WINDOW: u8 = 1;
-const NAME_WINDOW_PIXMAP: u8 = 6;
 
 #[derive(Default)]
 pub struct Camera {
@@ -86,7 +82,7 @@ pub fn screen(x: &X11) -> Result<Frame> {
 /// Gives the surface a buffer for as long as this connection lasts. True if it had none, and so has to repaint.
 fn redirect(x: &X11, surface: &Surface, covered: &[Rect<Desk>]) -> Result<bool> {
     let (conn, frame, pixmap) = (&x.conn, surface.frame, x.conn.generate_id()?);
-    let had_buffer = composite(conn, NAME_WINDOW_PIXMAP, [frame, pixmap])?.check().is_ok();
+    let had_buffer = conn.composite_name_window_pixmap(frame, pixmap)?.check().is_ok();
     conn.free_pixmap(pixmap)?.ignore_error();
     let paint =
         CreateGCAux::new().foreground(u32::from_le_bytes(BLANK)).subwindow_mode(SubwindowMode::INCLUDE_INFERIORS);
@@ -95,17 +91,10 @@ fn redirect(x: &X11, surface: &Surface, covered: &[Rect<Desk>]) -> Result<bool> 
     let stale: Vec<_> = covered.iter().filter(|_| !had_buffer).map(|&part| within(part, origin)).collect();
     // Under the grab, the app cannot repaint before the painting out.
     conn.grab_server()?;
-    composite(conn, REDIRECT_WINDOW, [frame, 0])?.ignore_error();
+    conn.composite_redirect_window(frame, Redirect::AUTOMATIC)?.ignore_error();
     conn.poly_fill_rectangle(surface.window.id, brush.gcontext(), &stale)?.ignore_error();
     conn.ungrab_server()?.check()?;
     Ok(!had_buffer)
-}
-
-fn composite(conn: &RustConnection, request: u8, [a, b]: [u32; 2]) -> Result<VoidCookie<'_, RustConnection>> {
-    let extension = conn.extension_information(COMPOSITE)?.ok_or(Error::Unsupported(COMPOSITE))?;
-    let bytes =
-        [&[extension.major_opcode, request][..], &3u16.to_ne_bytes(), &a.to_ne_bytes(), &b.to_ne_bytes()].concat();
-    Ok(conn.send_request_without_reply(&[IoSlice::new(&bytes)], Vec::new())?)
 }
 
 fn within(part: Rect<Desk>, window: Rect<Desk>) -> Rectangle {
