@@ -144,6 +144,24 @@ fn a_window_that_moves_in_mid_step_is_clicked_where_it_is_now() {
 }
 
 #[test]
+fn a_change_of_resolution_in_mid_step_sends_no_stray_click_and_the_run_goes_on() {
+    let (stage, run) = with_fault(|stage| {
+        stage
+            .desk
+            .run("xrandr", &["--newmode", "small", "40", "800", "840", "900", "1000", "600", "610", "620", "640"]);
+        stage.desk.run("xrandr", &["--addmode", "screen", "small"]);
+        stage.desk.run("xrandr", &["--output", "screen", "--mode", "small"]);
+        clicker_tests::eventually("the window to follow", || {
+            (stage.desk.window("Photos").bounds.width <= 800).then_some(())
+        });
+    });
+    let clicks: &[&str] = if run["steps"][0]["acted"] == true { &["shown"] } else { &[] };
+    assert_eq!(stage.site.reports(), clicks);
+    let folder = RunFolder::open(run["folder"].as_str().unwrap().as_ref()).unwrap();
+    assert_eq!((run["outcome"].as_str(), folder.inputs(2).unwrap().scene.size.width), (Some("none"), 800));
+}
+
+#[test]
 fn a_blank_capture_says_so() {
     let stage = Stage::on("moving.html");
     stage.desk.open(

@@ -31,6 +31,11 @@ fn start(command: &mut Command) -> Result<Child> {
     command.spawn().map_err(|source| Error::Start { program: command.get_program().display().to_string(), source })
 }
 
+/// A server that prints to a closed pipe gets SIGPIPE, on which openbox quits. It prints when a keyboard layout changes.
+fn drain(mut output: impl Read + Send + 'static) {
+    std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
+}
+
 impl Servers {
     pub fn start(size: Size) -> Result<(Self, Address)> {
         let folder = tempfile::Builder::new().prefix("desk-").rand_bytes(5).tempdir_in(system::runtime_folder()?)?;
@@ -55,6 +60,7 @@ impl Servers {
         let mut manager = address.command("openbox");
         manager.args(["--sm-disable", "--startup", &format!("touch {}", ready.display())]);
         let mut manager = servers.serve(&mut manager)?;
+        manager.stdout.take().into_iter().for_each(drain);
         let mut daemon = address.command("dbus-daemon");
         daemon.args(["--session", "--nofork", "--print-address", "--address", &bus]);
         let daemon = servers.serve(&mut daemon)?;
@@ -87,7 +93,9 @@ impl Servers {
 
     /// What a server prints once it is listening.
     fn first_line(&self, mut server: Child, name: &str) -> Result<String> {
-        let line = server.stdout.take().and_then(|output| BufReader::new(output).lines().next()?.ok());
+        let mut output = server.stdout.take().map(BufReader::new);
+        let line = output.as_mut().and_then(|output| output.lines().next()?.ok());
+        output.into_iter().for_each(drain);
         line.ok_or_else(|| self.failure(name))
     }
 
