@@ -68,7 +68,8 @@ impl Perception {
         echo::drop(&mut drafts, goal);
         labels::attach(&mut drafts, &scene.tree);
 
-        let mut notes: Vec<_> = reading.fallback.iter().chain(&scene.tree.notes).cloned().collect();
+        let fallback = reading.fallback.iter().map(|why| format!("Read with {} instead: {why}", reading.engine));
+        let mut notes: Vec<_> = fallback.chain(scene.tree.notes.iter().cloned()).collect();
         notes.extend(drafts.cap_offscreen(MAX_OFFSCREEN, Rect::of(observation.frame.dimensions()), goal));
         if visibility::is_one_colour(&observation.frame, Rect::of(observation.frame.dimensions())) {
             notes.push(BLANK.into());

@@ -99,7 +99,6 @@ function Tools() {
 }
 
 function Workbench({ inspection }: { inspection: Inspection }) {
-  const { engine, fallback } = inspection.reading;
   const lists = (
     <Split name="details" side="bottom" size={236} panel={<Details inspection={inspection} />}>
       <Lists inspection={inspection} />
@@ -108,7 +107,7 @@ function Workbench({ inspection }: { inspection: Inspection }) {
   return (
     <>
       {inspection.notes.map((note) => (
-        <Notice key={note} tone="warn" title={note === fallback ? `Read with ${engine} instead.` : undefined}>
+        <Notice key={note} tone="warn">
           {sentence(note)}
         </Notice>
       ))}
