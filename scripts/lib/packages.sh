@@ -26,6 +26,7 @@ TEST_PACKAGES=(
   imagemagick
   openbox
   python3-gi
+  python3-pip
   python3-pyqt5
   python3-venv
   tesseract-ocr-rus
