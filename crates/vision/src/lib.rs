@@ -9,5 +9,6 @@ pub mod panorama;
 pub mod picture;
 pub mod scroll;
 pub mod sheet;
+mod tiff;
 
 pub use error::{Error, Result};

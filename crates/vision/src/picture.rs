@@ -10,7 +10,9 @@ use fast_image_resize::pixels::U8x3;
 use fast_image_resize::{IntoImageView, IntoImageViewMut, PixelTrait, ResizeOptions, Resizer};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Pixel, Rgb, RgbImage, RgbaImage, imageops};
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Pixel, Rgb, RgbImage, RgbaImage, imageops,
+};
 use moxcms::{ColorProfile, Layout, TransformOptions};
 
 use crate::Result;
@@ -80,6 +82,23 @@ fn normalise(bytes: &[u8]) -> Result<RgbImage, Problem> {
     }
     let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
     let format = format.ok_or_else(|| Problem::Format(name_of_format(bytes)))?;
+    let (image, orientation, profile) = match unpack(bytes, format) {
+        Err(refusal @ Problem::Variant(_)) if format == ImageFormat::Tiff => {
+            crate::tiff::decode(bytes).map(|(image, orientation)| (image, orientation, None)).ok_or(refusal)?
+        }
+        unpacked => unpacked?,
+    };
+    let mut image = if image.has_alpha() { flatten(&image.into_rgba8()) } else { image.into_rgb8() };
+    if let Some(converted) = profile.and_then(|profile| in_srgb(&image, &profile)) {
+        image = converted;
+    }
+    let mut image = DynamicImage::from(image);
+    image.apply_orientation(orientation);
+    Ok(image.into_rgb8())
+}
+
+/// The pixels as they are stored, how they are to be turned, and their colour profile.
+fn unpack(bytes: &[u8], format: ImageFormat) -> Result<(DynamicImage, Orientation, Option<Vec<u8>>), Problem> {
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut limits = Limits::default();
     // Room for the largest image at 16 bits a channel, twice over: the TIFF decoder works in a buffer of its own.
@@ -96,15 +115,7 @@ fn normalise(bytes: &[u8]) -> Result<RgbImage, Problem> {
     // Broken metadata is no reason to refuse sound pixels.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let profile = decoder.icc_profile().ok().flatten();
-
-    let image = DynamicImage::from_decoder(decoder)?;
-    let mut image = if image.has_alpha() { flatten(&image.into_rgba8()) } else { image.into_rgb8() };
-    if let Some(converted) = profile.and_then(|profile| in_srgb(&image, &profile)) {
-        image = converted;
-    }
-    let mut image = DynamicImage::from(image);
-    image.apply_orientation(orientation);
-    Ok(image.into_rgb8())
+    Ok((DynamicImage::from_decoder(decoder)?, orientation, profile))
 }
 
 fn name_of_format(bytes: &[u8]) -> String {

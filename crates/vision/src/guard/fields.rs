@@ -16,9 +16,22 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| {
         | (?:card|cc)\s?(?:number|num|no) | (?:credit|debit)\s?card\W*$ | kartennummer | numéro\sde\scarte | 卡号
         | cv[vc]2? | csc | t?otp | 2fa | mfa | 验证码
         | (?:one\stime|security|verification|confirmation|auth|authentication|authenticator|two\sfactor|sms|login
-            |recovery|backup|digit)\s?code",
+            |recovery|backup|digit)\s?codes? | (?:recovery|seed|secret)\sphrase",
     )
 });
+
+/// All that a sign-in form may say of a one-time code.
+static BARE_CODE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(?:enter\s)?(?:(?:the|your)\s)?code\W*$").expect("it is a valid pattern"));
+
+static OTHER_CODE: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(
+        r"(?:promo|coupon|discount|voucher|zip|post|postal|country|area|product|item|bar|colou?r|source)\s?(?:code)?",
+    )
+});
+
+/// A text area that is called more than this only speaks of a secret: "Describe your password problem".
+const MAX_AREA_WORDS: usize = 3;
 
 /// Part of a card, but no secret by itself.
 static CARD_DETAIL: LazyLock<Regex> =
@@ -34,11 +47,18 @@ pub fn is_private_field(node: &Node, label: &str) -> bool {
 }
 
 pub(super) fn holds_secret(node: &Node, label: &str) -> bool {
-    node.is(Flag::Editable) && !node.is(Flag::Multiline) && takes_secret(node, label)
+    let is_wordy = [label, &node.name].iter().any(|text| text.split_whitespace().count() > MAX_AREA_WORDS);
+    node.is(Flag::Editable) && !(node.is(Flag::Multiline) && is_wordy) && takes_secret(node, label)
 }
 
 fn takes_secret(node: &Node, label: &str) -> bool {
-    node.role == Role::PasswordField || is_described_by(&SECRET, node, label)
+    node.role == Role::PasswordField || is_described_by(&SECRET, node, label) || takes_bare_code(node, label)
+}
+
+fn takes_bare_code(node: &Node, label: &str) -> bool {
+    let is_line = node.is(Flag::Editable) && !node.is(Flag::Multiline);
+    let is_bare = [label, &node.name].iter().any(|text| BARE_CODE.is_match(as_words(text).trim()));
+    is_line && is_bare && !is_described_by(&OTHER_CODE, node, label)
 }
 
 fn is_described_by(phrases: &Regex, node: &Node, label: &str) -> bool {

@@ -94,6 +94,7 @@ impl Tesseract {
     /// `layout` is one of Tesseract's page segmentation modes.
     fn read_pages(&self, pages: impl Iterator<Item = GrayImage>, layout: &str) -> Result<Vec<Row>> {
         let failed = |error: &dyn std::error::Error| Error::Tesseract(error.to_string());
+        #[cfg_attr(not(unix), allow(unused_mut))]
         let mut folder = tempfile::Builder::new();
         // These are unscreened pixels of the user's screen.
         #[cfg(unix)]

@@ -41,6 +41,8 @@ fn every_way_of_saving_gives_the_same_pixels() {
         ("-depth 16", "png48", "deep.png"),
         ("-depth 16 -compress LZW", "tiff", "deep.tiff"),
         ("-interlace PNG", "png8", "palette.png"),
+        ("-type Palette -compress LZW", "tiff", "palette.tif"),
+        ("-rotate -90 -orient RightTop -type Palette", "tiff", "turned palette.tif"),
         ("-type Palette", "bmp", "palette.bmp"),
         ("( +clone -negate )", "gif", "animated.gif"),
         ("( +clone -negate )", "tiff", "pages.tif"),
@@ -129,7 +131,24 @@ fn what_is_missing_empty_cut_short_or_too_large_is_refused_for_that_reason() {
 fn a_tiff_that_is_not_read_is_refused_with_advice_that_works() {
     let folder = tempfile::tempdir().unwrap();
     clean().save(folder.path().join("clean.png")).unwrap();
-    let arguments = ["clean.png", "-type", "Palette", "palette.tif"];
+    let arguments = ["clean.png", "-colorspace", "Lab", "lab.tif"];
     assert!(Command::new("convert").current_dir(&folder).args(arguments).status().unwrap().success());
-    assert!(problem(picture::open(&folder.path().join("palette.tif"))).to_string().ends_with("save it as PNG"));
+    assert!(problem(picture::open(&folder.path().join("lab.tif"))).to_string().ends_with("save it as PNG"));
+}
+
+#[test]
+fn a_tiff_with_few_colours_or_with_grey_and_alpha_reads_as_imagemagick_reads_it() {
+    let folder = tempfile::tempdir().unwrap();
+    clean().save(folder.path().join("clean.png")).unwrap();
+    let convert = |arguments: &str| {
+        assert!(Command::new("convert").current_dir(&folder).args(arguments.split(' ')).status().unwrap().success());
+        picture::open(&folder.path().join(arguments.rsplit(' ').next().unwrap())).unwrap()
+    };
+    for options in [
+        "-colors 16 -type Palette -depth 4 -define tiff:endian=msb",
+        "-transparent white -type GrayscaleAlpha -depth 8",
+        "-transparent white -type GrayscaleAlpha -depth 16 -compress Zip",
+    ] {
+        assert_alike(&convert(&format!("clean.png {options} odd.tif")), &convert("odd.tif odd.png"), options);
+    }
 }

@@ -151,6 +151,9 @@ fn a_field_is_private_by_its_role_its_attributes_or_its_label() {
     }
     assert!(!is_private_field(&with("id", "forgot-password-email"), "Email"));
     assert!(is_private_field(&with("id", "password"), "Magic word"));
+    assert!(is_private_field(&field, "Code") && is_private_field(&field, "Enter the code:"));
+    let editor = Node { flags: [Flag::Editable, Flag::Multiline].into(), ..field.clone() };
+    assert!(![with("id", "promoCode"), editor, Node::default()].iter().any(|node| is_private_field(node, "Code")));
     for label in
         ["Email password", "Card number", "CVC", "Enter the 6-digit code", "PIN:", "Mot de passe", "请输入密码"]
     {

@@ -153,6 +153,20 @@ fn what_a_private_field_holds_is_masked_whatever_it_looks_like() {
 }
 
 #[test]
+fn a_text_area_is_masked_if_it_is_named_for_a_secret_and_not_if_it_speaks_of_one() {
+    let area = |name, value: &str, y| Node {
+        value: Some(value.into()),
+        flags: [Flag::Editable, Flag::Multiline].into(),
+        ..node(name, Rect::new(10, y, 200, 20))
+    };
+    let areas =
+        vec![area("Password", "purple monkey dish", 10), area("Describe your password problem", "It broke", 90)];
+    let screener = guard_reading(&[]).screener(with_nodes(areas));
+    assert_eq!(items(&screener, &["purple monkey dish", "It broke"]), [MASK, "It broke"]);
+    assert!(is_painted(&screener, 20, 20) && !is_painted(&screener, 20, 100));
+}
+
+#[test]
 fn a_secret_that_spells_a_name_in_the_data_does_not_stop_the_run() {
     for word in ["window", "text", "button", "0000"] {
         let guard = guard_reading(&[]);
