@@ -1,6 +1,6 @@
 //! From a perception to the state that a classifier is given: what can be done now, and what went before.
 
-use clicker_models::{Cancel, Classifier, Payload};
+use clicker_models::{Cancel, Classifier};
 use clicker_screen::{Decision, Item, Kind, Past, Probabilities, Reply, Site, State};
 use clicker_vision::guard::is_private_field;
 use serde::{Deserialize, Serialize};
@@ -81,11 +81,6 @@ impl Perception {
     }
 }
 
-/// The state in words, with no more options than this classifier takes.
-pub fn payload(state: &State, classifier: &dyn Classifier) -> Value {
-    serde_json::json!(Payload::new(state, classifier.max_options()))
-}
-
 /// The item or off-screen control that `kind` would land on, by the decision's answers.
 pub fn target<'a>(state: &'a State, decision: &Decision, kind: Kind) -> Option<&'a Item> {
     let numbered = |list: &'a [Item]| {
@@ -148,7 +143,7 @@ impl Engine {
             kind,
             item: target(state, &decision, kind).cloned(),
             confidence: decision.probabilities.confidence(),
-            payload: payload(state, classifier),
+            payload: classifier.payload(state, &screener)?,
             split: split_vote(state, &decision.probabilities),
             decision,
             decide_ms,

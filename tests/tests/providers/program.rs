@@ -165,3 +165,17 @@ fn the_keychain_is_left_alone_until_a_provider_needs_it_and_a_missing_one_is_nam
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(2) && said.contains("the system keychain cannot be used"), "{said}");
 }
+
+#[test]
+fn the_saved_payload_is_the_request_as_it_was_sent_trimmed_and_masked() {
+    let desk = Desk::new();
+    desk.open(desk.command("zenity").args(["--info", "--no-wrap", "--text", &format!("Your token is {}", token())]));
+    let server = Provider::start(|asked, _| Answer::Json(asked.choose(&[])));
+    let mut command = desk.clicker();
+    command.args([&format!("copy {}", token()), "--json"]).env("TYPESAFE_BASE_URL", server.url());
+    let report = ended(&command.output().unwrap(), 0, "dry_run");
+    let run = clicker_engine::store::RunFolder::open(report["folder"].as_str().unwrap().as_ref()).unwrap();
+    let payload = run.inputs(1).unwrap().payload;
+    assert_eq!(payload, server.asked()[0].body);
+    assert_eq!(payload["state"]["goal"], "copy [masked]");
+}

@@ -195,12 +195,14 @@ impl<'a> Run<'a> {
     fn decide(&mut self, state: &State) -> Result<Step> {
         let number = self.step.as_ref().map_or(1, |step| step.number + 1);
         let seen = self.seen.clone();
+        let (classifier, screener, asked) = (self.classifier.clone(), self.screener.clone(), state.clone());
+        let payload = self.operator.abortable(move || classifier.payload(&asked, &screener))??;
         let inputs = Inputs {
             scene: seen.observation.scene.clone(),
             reading: seen.reading.clone(),
             context: self.context.clone(),
             state: state.clone(),
-            payload: decide::payload(state, &*self.classifier),
+            payload,
         };
         let (classifier, screener, asked) = (self.classifier.clone(), self.screener.clone(), state.clone());
         let (saved, (decision, decide_ms)) = std::thread::scope(|scope| {

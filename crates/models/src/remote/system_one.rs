@@ -64,8 +64,8 @@ impl Classifier for SystemOne {
         self.options.model.clone()
     }
 
-    fn max_options(&self) -> usize {
-        self.options.max_options
+    fn payload(&self, state: &State, screener: &Screener) -> Result<Value> {
+        Ok(self.body(&*screener.text(&payload_that_fits(state, self.options.max_options))?, None))
     }
 
     fn decide(&self, state: &State, screener: &Screener) -> Result<Decision> {
