@@ -63,6 +63,11 @@ impl Address {
         self.sandbox.as_ref()?.file_name()?.to_str()
     }
 
+    /// Whether it is a Wayland session, in which no program can watch the pointer or hold a global shortcut.
+    pub fn is_wayland(&self) -> bool {
+        self.wayland
+    }
+
     /// The X11 display, such as `:1`.
     pub fn display(&self) -> Option<&str> {
         self.display.as_deref()
@@ -70,7 +75,10 @@ impl Address {
 
     /// A command whose windows open on this desktop, with accessibility on.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new(program);
+        let program = program.as_ref();
+        let is_bundle = cfg!(target_os = "macos") && program.to_string_lossy().ends_with(".app");
+        let mut command = Command::new(if is_bundle { "open".as_ref() } else { program });
+        command.args(["-a".as_ref(), program].iter().filter(|_| is_bundle));
         command.env("ACCESSIBILITY_ENABLED", "1");
         command.envs(self.display.iter().map(|display| ("DISPLAY", display)));
         command.envs(self.session_bus.iter().map(|bus| ("DBUS_SESSION_BUS_ADDRESS", bus)));

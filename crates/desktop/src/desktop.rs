@@ -7,7 +7,7 @@ use enigo::{Enigo, Key};
 
 use crate::gate::Pass;
 use crate::stack::Stack;
-use crate::{Address, Chord, Result, system};
+use crate::{Address, Chord, Error, Result, system};
 
 pub fn connect(address: &Address) -> Result<Arc<dyn Desktop>> {
     Ok(Arc::new(system::Session::connect(address)?))
@@ -23,7 +23,10 @@ pub trait Desktop: Send + Sync {
 
     /// The window with this title, or else the front one.
     fn target(&self, title: Option<&str>) -> Result<Window> {
-        self.stack()?.target(title).cloned()
+        self.stack()?.target(title).cloned().map_err(|error| match error {
+            Error::NoWindow if self.address().wayland => Error::WaylandWindows,
+            other => other,
+        })
     }
 
     /// Where to go on after an action on `current`: a window not in `known` that it brought up, or a modal dialog
@@ -84,6 +87,12 @@ pub trait Hands {
 
     /// Asks for the window to come to the front, without waiting.
     fn activate(&self, window: &Window) -> Result<()>;
+
+    /// Fails if the window's app is frozen. Input would pile up there, and land whenever it woke.
+    fn await_app(&self, window: &Window, proceed: Proceed) -> Result<()>;
+
+    /// Whether the left and right buttons have changed places, as for a left-handed user.
+    fn swaps_buttons(&self) -> bool;
 
     /// The surface that keys would go to.
     fn focus(&self) -> Result<Option<u32>>;

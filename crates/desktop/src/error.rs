@@ -17,10 +17,16 @@ pub enum Error {
          Use a private desktop (`clicker sandbox -- COMMAND`), or log in to an X11 session"
     )]
     Wayland,
+    #[error(
+        "on Wayland, Clicker can see only windows that use XWayland, and none is open. Use a private desktop \
+         (`clicker sandbox -- COMMAND`), or open a screenshot"
+    )]
+    WaylandWindows,
     #[error("{0} is not supported on this system")]
     Unsupported(&'static str),
     #[error(
-        "Clicker lacks the {0} permission. Grant it in System Settings > Privacy & Security > {0}, then start again"
+        "Clicker lacks the {0} permission. In System Settings > Privacy & Security > {0}, allow Clicker, or the \
+         terminal or MCP client that starts it, then start that again"
     )]
     Permission(&'static str),
     #[error("no window is open apart from Clicker and its terminal. Open the app to work on")]

@@ -83,8 +83,9 @@ impl Gate {
         self.vet(input)?;
         let _turn = Ticket::take(&self.queue)?.wait(&self.kill)?;
         let mut hands = self.desktop.hands(Pass(()))?;
-        self.bring_forward(&*hands, window, &input.points())?;
         let (kill, proceed) = (&self.kill, &|| self.kill.check());
+        hands.await_app(window, proceed)?;
+        self.bring_forward(&*hands, window, &input.points())?;
         // Moving the pointer must not snatch it from the corner before the watch has seen it there.
         if in_stop_corner(&self.desktop.monitors()?, self.desktop.pointer()?) {
             kill.trip(Stop::Corner);
@@ -93,7 +94,7 @@ impl Gate {
         if let Input::Click { extend: true, .. } = input {
             hands.hold(PRIMARY)?;
         }
-        let mut mouse = Mouse { enigo: hands.enigo(), kill };
+        let mut mouse = Mouse { swapped: hands.swaps_buttons(), enigo: hands.enigo(), kill };
         match input {
             Input::Activate => Ok(()),
             &Input::Move(to) => mouse.go(to),

@@ -3,6 +3,7 @@
 //! [`connect`] gives a [`Desktop`] to look at. Input reaches it only through a [`Gate`], which obeys a [`KillSwitch`].
 
 mod address;
+mod browsers;
 mod chord;
 mod clipboard;
 mod desktop;
@@ -23,8 +24,12 @@ use linux as system;
 mod native;
 #[cfg(not(target_os = "linux"))]
 use native as system;
+#[cfg(all(test, target_os = "linux"))]
+#[path = "native/rules.rs"]
+mod native_rules;
 
 pub use address::Address;
+pub use browsers::browsers;
 pub use chord::Chord;
 pub use clipboard::Clipboard;
 pub use desktop::{Desktop, connect};

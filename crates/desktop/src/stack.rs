@@ -11,6 +11,9 @@ pub enum Kind {
     /// A menu or dropdown, which closes if its window is activated.
     Menu,
     Tooltip,
+    /// On macOS, the part of the menu bar that is over the active window.
+    #[cfg_attr(not(target_os = "macos"), allow(dead_code))]
+    MenuBar,
     /// A dock, the wallpaper or a notification.
     Shell,
     Clicker,
@@ -91,7 +94,9 @@ impl Stack {
                     && other.window.bounds.inflate(8, 8).intersection(surface.window.bounds).is_some()
             };
             let belongs = match (surface.kind, surface.owner.filter(|&owner| self.get(owner).is_some())) {
-                (Kind::App | Kind::Menu | Kind::Tooltip, Some(owner)) => family.iter().any(|s| s.window.id == owner),
+                (Kind::App | Kind::Menu | Kind::MenuBar | Kind::Tooltip, Some(owner)) => {
+                    family.iter().any(|s| s.window.id == owner)
+                }
                 (Kind::Menu | Kind::Tooltip, None) => family.iter().any(touches) && !rivals.iter().any(touches),
                 _ => false,
             };

@@ -16,9 +16,9 @@ pub const OPEN_PAGE: &str = "the page that is already open";
 /// The option for which the writer supplies the address.
 pub const WRITERS_SITE: &str = "another site";
 
-/// Program names, in the order that they are tried when no browser is open.
+/// How the names of their apps begin, on any system.
 const BROWSERS: [&str; 8] =
-    ["chromium", "google-chrome", "firefox", "firefox-esr", "brave-browser", "microsoft-edge", "vivaldi", "safari"];
+    ["chrom", "google-chrome", "firefox", "brave", "microsoft-edge", "msedge", "vivaldi", "safari"];
 const FOCUS_LIMIT: Duration = Duration::from_secs(5);
 const START_LIMIT: Duration = Duration::from_secs(30);
 
@@ -71,8 +71,11 @@ fn address_in(word: &str) -> Option<Url> {
 
 /// Starts the preferred browser, or with none the first that `spawn` can.
 pub fn start(preferred: Option<&str>, spawn: impl Fn(&str) -> Option<Child>) -> Result<Child> {
-    let programs = preferred.map_or(BROWSERS.to_vec(), |program| vec![program]);
-    programs.iter().copied().find_map(spawn).ok_or_else(|| Error::NoBrowser(format!("tried {}", programs.join(", "))))
+    let programs = preferred.map_or_else(clicker_desktop::browsers, |program| vec![program.into()]);
+    programs
+        .iter()
+        .find_map(|program| spawn(program))
+        .ok_or_else(|| Error::NoBrowser(format!("tried {}", programs.join(", "))))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -158,6 +161,12 @@ mod tests {
         for bad in bad.into_iter().chain(["http://localhost.example.org", "chrome://settings", ""]) {
             assert!(checked(bad).is_err(), "{bad}");
         }
+    }
+
+    #[test]
+    fn a_browser_is_known_by_its_name_on_each_system() {
+        assert!(["Chromium", "firefox-esr", "Google Chrome", "Safari", "chrome", "msedge"].into_iter().all(is_browser));
+        assert!(!["Mousepad", "explorer"].into_iter().any(is_browser));
     }
 
     #[test]

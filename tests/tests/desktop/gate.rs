@@ -119,3 +119,12 @@ fn wayland_refuses_acting_and_no_display_says_so() {
     assert!(matches!(Gate::new(wayland, KillSwitch::new()), Err(Error::Wayland)));
     assert!(matches!(with("display", Value::Null), Err(Error::NoDisplay(_))));
 }
+
+#[test]
+fn a_click_is_a_left_click_for_a_left_handed_user_too() {
+    let desk = Desk::new();
+    let window = form(&desk).window;
+    desk.run("xmodmap", &["-e", "pointer = 3 2 1"]);
+    desk.gate().send(&window, &click(control(&desk, &window, "Target").centre())).unwrap();
+    desk.window("Pressed");
+}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clicker_desktop::{Address, Sandbox, connect};
 use clicker_screen::Size;
-use clicker_tests::{Desk, eventually};
+use clicker_tests::{CHROMIUM, Desk, eventually};
 
 use crate::{controls_page, start_helper, xterm};
 
@@ -67,4 +67,12 @@ fn a_sandbox_admits_its_own_user_alone_and_keeps_its_settings_apart() {
     let second = Desk::sized(200, 200);
     xterm(&desk, "first", "white", "20x5");
     assert_eq!(second.desktop.windows().unwrap(), []);
+}
+
+#[test]
+fn a_chromium_that_a_script_starts_gets_the_flags_of_a_direct_start() {
+    let desk = Desk::new();
+    let script = desk.open(desk.command("sh").args(["-c", r#"chromium "$@""#, "sh"]).args(CHROMIUM).arg("about:blank"));
+    let arguments = fs::read(format!("/proc/{}/cmdline", script.window.pid.unwrap())).unwrap();
+    assert!(String::from_utf8_lossy(&arguments).contains("--password-store=basic"));
 }

@@ -6,11 +6,13 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
+use clicker_desktop::Input;
 use clicker_engine::fixture::{self, Fixture, Labels};
+use clicker_engine::run::Step;
 use clicker_engine::settings::{Overrides, Settings, SettingsFile};
 use clicker_engine::store::RunFolder;
 use clicker_engine::{Engine, review};
-use clicker_tests::{Answer, Provider, bin, repo};
+use clicker_tests::{Answer, Desk, Provider, Site, bin, repo};
 
 use crate::{Stage, kinds, result, script};
 
@@ -105,6 +107,41 @@ fn a_disk_that_fills_stops_the_run_before_an_unsaved_action_and_keeps_its_steps(
     assert!(run["answer"].as_str().unwrap().contains("steps/0003"));
 }
 
+#[test]
+#[ignore = "needs the right to mount a disk of its own, which a container may lack; scripts/test runs it where it can"]
+fn a_really_full_disk_keeps_every_step_setting_and_fixture() {
+    let folder = tempfile::tempdir().unwrap();
+    let Some(home) = std::env::var_os(WRITERS_HOME).map(std::path::PathBuf::from) else {
+        let script = r#"mount -t tmpfs -o size=4m disk "$0" && exec "$1" a_really_full --ignored"#;
+        let mut again = Command::new("unshare");
+        again.args(["-rm", "sh", "-c", script]).arg(folder.path()).arg(std::env::current_exe().unwrap());
+        return assert!(again.env(WRITERS_HOME, folder.path()).status().unwrap().success());
+    };
+    let (sample, kept) = (RunFolder::open(&repo("tests/stored/run-1")).unwrap(), home.join("kept.json"));
+    std::fs::copy(&fixture::find(&repo("fixtures/screens")).unwrap()[0], &kept).unwrap();
+    let (step, inputs, labels) =
+        (sample.step(1).unwrap(), sample.inputs(1).unwrap(), Fixture::open(&kept).unwrap().labels);
+    let (mut saved, run) = (settings(&home), RunFolder::create(&home, None, sample.about).unwrap());
+    let with_email = |email: &str| SettingsFile { email: Some(email.into()), ..SettingsFile::default() };
+    saved.save(with_email("kept@example.org")).unwrap();
+    run.save_inputs(1, &image::RgbImage::new(64, 64), &inputs).and_then(|()| run.save_step(&step)).unwrap();
+
+    assert_eq!(
+        std::fs::write(home.join("filler"), vec![1; 5 << 20]).unwrap_err().kind(),
+        std::io::ErrorKind::StorageFull
+    );
+    let refusals = [
+        run.save_step(&Step { acted: !step.acted, ..step.clone() }).unwrap_err().to_string(),
+        run.save_inputs(2, &image::RgbImage::new(64, 64), &inputs).unwrap_err().to_string(),
+        saved.save(with_email("lost@example.org")).unwrap_err().to_string(),
+        Engine::new(saved, drop).relabel(&kept, "a goal", &Labels::default()).map(drop).unwrap_err().to_string(),
+    ];
+    assert!(refusals.iter().all(|refusal| refusal.contains("No space left")), "{refusals:?}");
+    assert_eq!(RunFolder::open(run.path()).unwrap().steps().map(Result::unwrap).collect::<Vec<_>>(), [step]);
+    assert_eq!(settings(&home).email.unwrap(), "kept@example.org");
+    assert_eq!(Fixture::open(&kept).unwrap().labels, labels);
+}
+
 /// Runs a click on "Show album" and then stops, with `fault` happening while the click is being decided.
 fn with_fault(fault: fn(&Stage)) -> (Arc<Stage>, serde_json::Value) {
     let stage = Arc::new(Stage::on("moving.html"));
@@ -159,6 +196,54 @@ fn a_change_of_resolution_in_mid_step_sends_no_stray_click_and_the_run_goes_on()
     assert_eq!(stage.site.reports(), clicks);
     let folder = RunFolder::open(run["folder"].as_str().unwrap().as_ref()).unwrap();
     assert_eq!((run["outcome"].as_str(), folder.inputs(2).unwrap().scene.size.width), (Some("none"), 800));
+}
+
+fn signal(stage: &Stage, name: &str, pid: u32) {
+    stage.desk.run("sh", &["-c", &format!("kill -{name} {pid}")]);
+}
+
+#[test]
+fn an_app_that_freezes_in_mid_step_gets_no_click_to_wake_up_to() {
+    let (stage, run) = with_fault(|stage| signal(stage, "STOP", stage.desk.window("Photos").pid.unwrap()));
+    let window = stage.desk.window("Photos");
+    signal(&stage, "CONT", window.pid.unwrap());
+    assert!(run["outcome"] == "failed" && run["answer"].as_str().unwrap().contains("does not respond"), "{run}");
+    // The page reports a key, and would have reported an earlier click first.
+    stage.desk.gate().send(&window, &Input::Type("a".into())).unwrap();
+    assert_eq!(stage.site.wait_for(|_| true), "moved");
+}
+
+#[test]
+fn a_modal_dialog_that_opens_in_mid_step_takes_no_click_and_is_seen_next() {
+    let (stage, run) = with_fault(|stage| {
+        let window = stage.desk.window("Photos");
+        stage.desk.gate().send(&window, &Input::Keys("ctrl+o".parse().unwrap())).unwrap();
+        stage.desk.window("Open File");
+    });
+    let folder = RunFolder::open(run["folder"].as_str().unwrap().as_ref()).unwrap();
+    assert_eq!((&run["steps"][0]["acted"], &*folder.inputs(2).unwrap().state.window), (&false.into(), "Open File"));
+    assert!(run["steps"][0]["problem"].is_string() && !stage.site.reports().contains(&"shown".into()));
+}
+
+#[test]
+fn a_run_that_loses_the_accessibility_bus_goes_on_by_ocr_and_says_so() {
+    let desk = Desk::new();
+    let dialog = desk.open(desk.command("zenity").args(["--info", "--text", "The harbour is closed today"]));
+    let ask = ["--session", "--print-reply=literal", "--dest=org.freedesktop.DBus", "/"];
+    let owner = ["org.freedesktop.DBus.GetConnectionUnixProcessID", "string:org.a11y.Bus"];
+    let launcher = desk.run("dbus-send", &[&ask[..], &owner].concat()).split_whitespace().last().unwrap().to_owned();
+    let classifier = Provider::start(move |asked, step| {
+        // The desk's own launcher, which takes its bus with it.
+        assert!(step > 0 || Command::new("sh").args(["-c", &format!("kill {launcher}")]).status().unwrap().success());
+        Answer::Json(asked.choose(if step == 0 { &["wait"] } else { &["none"] }))
+    });
+    let stage = Stage { desk, site: Site::new() };
+    let run = stage.run("Read the news", Some(&classifier));
+    let folder = RunFolder::open(run["folder"].as_str().unwrap().as_ref()).unwrap();
+    let [before, after] = [1, 2].map(|step| folder.inputs(step).unwrap());
+    assert!(!before.scene.tree.nodes.is_empty() && after.scene.window.id == dialog.window.id);
+    assert!(after.state.items.iter().any(|item| item.text.contains("harbour")));
+    assert!(run["steps"][1]["notes"].to_string().contains("only OCR is used"), "{run}");
 }
 
 #[test]

@@ -8,7 +8,8 @@ use x11rb::protocol::xproto::{
 };
 
 use super::keyboard::{self, Keyboard};
-use super::{Session, atspi};
+use super::x11::X11;
+use super::{Session, atspi, ping};
 use crate::desktop::{Hands, Proceed};
 use crate::stack::Stack;
 use crate::{Chord, Error, Result};
@@ -42,6 +43,19 @@ impl Hands for XHands<'_> {
         let request = ClientMessageEvent::new(32, window.id, x.atoms._NET_ACTIVE_WINDOW, [from_pager, 0, 0, 0, 0]);
         let manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         Ok(x.conn.send_event(false, x.root, manager, request)?.check()?)
+    }
+
+    fn await_app(&self, window: &Window, proceed: Proceed) -> Result<()> {
+        // One that takes no ping may be busy for ever and still take input, as a game does.
+        match ping::is_answered_by(&self.session.x, window.id) {
+            true => ping::catch_up(&X11::connect(&self.session.address)?, window.id, proceed),
+            false => Ok(()),
+        }
+    }
+
+    fn swaps_buttons(&self) -> bool {
+        let map = self.session.x.conn.get_pointer_mapping().ok().and_then(|asked| asked.reply().ok());
+        map.is_some_and(|reply| reply.map.first() == Some(&3))
     }
 
     fn focus(&self) -> Result<Option<u32>> {

@@ -9,13 +9,11 @@ use std::time::{Duration, Instant};
 
 use enigo::{Direction, Enigo, Key, Keyboard as _};
 use x11rb::connection::Connection;
-use x11rb::protocol::Event;
 use x11rb::protocol::xkb::{self, ConnectionExt as _, Group};
-use x11rb::protocol::xproto::{
-    ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _, EventMask, Keycode, Keysym, ModMask,
-};
+use x11rb::protocol::xproto::{ConnectionExt as _, Keycode, Keysym, ModMask};
 use xkeysym::key;
 
+use super::ping::{self, IDLE_POLLS, POLL};
 use super::process;
 use super::x11::X11;
 use crate::desktop::Proceed;
@@ -23,11 +21,7 @@ use crate::{Address, Chord, Error, Result};
 
 /// How far typing may run ahead of the app, which bounds what still arrives after a stop.
 const BURST: usize = 32;
-const PATIENCE: Duration = Duration::from_secs(10);
 const MANAGER_PATIENCE: Duration = Duration::from_secs(2);
-const POLL: Duration = Duration::from_millis(1);
-/// A process that is asleep this many times in a row has nothing left to do.
-const IDLE_POLLS: u32 = 10;
 const KEYBOARD: u16 = 0x100;
 
 #[derive(Clone, Copy)]
@@ -47,7 +41,6 @@ pub struct Keyboard<'a> {
     /// What the first of the spare codes stand for now.
     bound: Vec<Keysym>,
     locks: xkb::GetStateReply,
-    pings: u32,
 }
 
 /// The top-level window that has the focus.
@@ -77,9 +70,6 @@ impl<'a> Keyboard<'a> {
         let conn = &x.conn;
         let window = focused_window(&x)?.ok_or(Error::FocusLost)?;
         conn.xkb_use_extension(1, 0)?.reply()?;
-        // Apps answer a ping to the root window.
-        let answers = ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY);
-        conn.change_window_attributes(x.root, &answers)?;
 
         // The server passes on no key for code 8.
         let codes = conn.setup().min_keycode.max(9)..=conn.setup().max_keycode;
@@ -98,7 +88,7 @@ impl<'a> Keyboard<'a> {
             enigo.raw(code.into(), Direction::Release)?;
         }
         let locks = conn.xkb_get_state(KEYBOARD)?.reply()?;
-        let keyboard = Self { x, enigo, proceed, window, layout, spare, bound: Vec::new(), locks, pings: 0 };
+        let keyboard = Self { x, enigo, proceed, window, layout, spare, bound: Vec::new(), locks };
         keyboard.lock(ModMask::default(), Group::M1)?;
         Ok(keyboard)
     }
@@ -205,33 +195,8 @@ impl<'a> Keyboard<'a> {
         Ok(count)
     }
 
-    /// Waits until the app has dealt with every event so far: it answers a ping, or else is seen to be idle.
-    fn catch_up(&mut self) -> Result<()> {
-        let (x, window) = (&self.x, self.window);
-        let Ok(protocols) = x.numbers(window, x.atoms.WM_PROTOCOLS) else { return Ok(()) };
-        let (answers, pid) = (protocols.contains(&x.atoms._NET_WM_PING), x.pid(window));
-        self.pings += 1;
-        let ping = [x.atoms._NET_WM_PING, self.pings, window, 0, 0];
-        if answers {
-            let message = ClientMessageEvent::new(32, window, x.atoms.WM_PROTOCOLS, ping);
-            x.conn.send_event(false, window, EventMask::NO_EVENT, message)?;
-        }
-        let (deadline, mut idle) = (Instant::now() + PATIENCE, 0);
-        // The last key may have closed the window.
-        while x.bounds(window).is_ok() && idle < IDLE_POLLS {
-            while let Some(event) = x.conn.poll_for_event()? {
-                if matches!(event, Event::ClientMessage(answer) if answer.data.as_data32()[..3] == ping[..3]) {
-                    return Ok(());
-                }
-            }
-            idle = if answers || pid.is_some_and(process::is_busy) { 0 } else { idle + 1 };
-            (self.proceed)()?;
-            if Instant::now() > deadline {
-                return Err(Error::NotResponding);
-            }
-            thread::sleep(POLL);
-        }
-        Ok(())
+    fn catch_up(&self) -> Result<()> {
+        ping::catch_up(&self.x, self.window, self.proceed)
     }
 
     /// Num Lock is left alone: it changes only the keypad, which is never used.

@@ -4,6 +4,7 @@ mod atspi;
 mod capture;
 mod hands;
 mod keyboard;
+mod ping;
 mod process;
 mod selection;
 mod windows;

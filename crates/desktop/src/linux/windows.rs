@@ -15,7 +15,7 @@ const SMALLEST: i32 = 4;
 
 pub fn stack(x: &X11, terminal: &Terminal) -> Result<Stack> {
     let listed = x.property(x.root, x.atoms._NET_CLIENT_LIST)?;
-    let has_manager = listed.type_ != x11rb::NONE;
+    let has_list = listed.type_ != x11rb::NONE;
     let clients: HashMap<u32, u32> =
         listed.value32().into_iter().flatten().filter_map(|client| Some((x.lineage(client).last()?, client))).collect();
     let frames = x.conn.query_tree(x.root)?.reply()?.children;
@@ -29,7 +29,8 @@ pub fn stack(x: &X11, terminal: &Terminal) -> Result<Stack> {
         let (id, kind) = match clients.get(&frame) {
             Some(&client) => (client, Kind::App),
             None if attributes.override_redirect => (frame, Kind::Menu),
-            None => (frame, if has_manager { Kind::Shell } else { Kind::App }),
+            None if has_list => (frame, Kind::Shell),
+            None => (client_in(x, frame).unwrap_or(frame), Kind::App),
         };
         match surface(x, terminal, id, frame, kind) {
             Ok(surface) => surfaces.extend(surface),
@@ -38,6 +39,12 @@ pub fn stack(x: &X11, terminal: &Terminal) -> Result<Stack> {
         }
     }
     Ok(Stack(surfaces))
+}
+
+/// For a window manager that frames windows and does not list them, as weston's.
+fn client_in(x: &X11, frame: u32) -> Option<u32> {
+    let children = x.conn.query_tree(frame).ok()?.reply().ok()?.children;
+    children.into_iter().find(|&child| x.numbers(child, x.atoms.WM_STATE).is_ok_and(|state| !state.is_empty()))
 }
 
 fn surface(x: &X11, terminal: &Terminal, id: u32, frame: u32, kind: Kind) -> Result<Option<Surface>> {

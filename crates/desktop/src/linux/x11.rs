@@ -51,7 +51,7 @@ pub struct X11 {
 impl X11 {
     pub fn connect(address: &Address) -> Result<Self> {
         let display = address.display().ok_or_else(|| match address.wayland {
-            true => Error::Wayland,
+            true => Error::WaylandWindows,
             false => Error::NoDisplay("DISPLAY is not set".into()),
         })?;
         let (conn, screen) = x11rb::connect(Some(display))

@@ -1,29 +1,32 @@
-//! macOS and Windows: xcap for pixels, xa11y for the tree and enigo for input. Each has one file for the rest.
+//! macOS and Windows: xcap for pixels, xa11y for the tree and enigo for input. Each has one module for the rest.
 
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
+mod rules;
 mod selection;
 mod tree;
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::{fs, io, iter};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{fs, io, iter, thread};
 
-use clicker_screen::{Capture, Desk, Frame, Handle, Placement, Point, Rect, Tree, Window};
+use clicker_screen::{Capture, Desk, Frame, Handle, Point, Rect, Tree, Window};
 use enigo::{Direction, Enigo, Key, Keyboard, Settings};
-use image::buffer::ConvertBuffer;
-use image::{RgbaImage, imageops};
+use image::RgbaImage;
 #[cfg(windows)]
 pub use os::place_pointer;
 pub use selection::{Saved, Selection};
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use self::tree::Elements;
 use crate::desktop::{Hands, Proceed};
 use crate::gate::Pass;
 use crate::stack::{Kind, Stack, Surface};
 use crate::{Address, Chord, Desktop, Error, Result};
+
+/// How long an app may take to draw itself or to come forward.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 pub struct Session {
     address: Address,
@@ -46,15 +49,15 @@ impl Session {
 
 /// A process and its ancestors, with their programs' names.
 fn lineage(pid: u32) -> impl Iterator<Item = (u32, String)> {
-    let (mut system, mut next) = (System::new().ok(), Some(Pid::from_u32(pid)));
-    let step = move || {
-        let (pid, system) = (next?, system.as_mut()?);
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, ProcessRefreshKind::nothing());
-        let process = system.process(pid)?;
-        next = process.parent();
-        Some((pid.as_u32(), process.name().to_string_lossy().to_lowercase()))
-    };
-    iter::from_fn(step).take(64)
+    let about = |pid| os::process(pid).map(|(parent, name)| (pid, parent, name));
+    iter::successors(about(pid), move |&(_, parent, _)| about(parent)).take(64).map(|(pid, _, name)| (pid, name))
+}
+
+/// Neither system limits how long a call into a frozen app takes, so it runs on a thread that can be left behind.
+fn within<T: Send + 'static>(limit: Duration, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    let (sender, done) = mpsc::channel();
+    thread::spawn(move || sender.send(work()));
+    done.recv_timeout(limit).map_err(|_| Error::NotResponding)
 }
 
 pub fn descends_from(pid: u32, ancestor: u32) -> bool {
@@ -67,16 +70,16 @@ pub fn runtime_folder() -> io::Result<PathBuf> {
     fs::create_dir_all(&folder).map(|()| folder)
 }
 
-/// A window's own pixels. xcap does not list a menu on Windows, which is read from the screen if nothing is over it.
-fn pixels(stack: &Stack, surface: &Surface) -> xcap::XCapResult<RgbaImage> {
+/// A window's own pixels. A menu on Windows, which xcap does not list, and the menu bar on macOS, which is see-through,
+/// are read from the screen if nothing is over them.
+fn pixels(stack: &Stack, surface: &Surface, app: Option<u32>) -> xcap::XCapResult<RgbaImage> {
     let Window { id, bounds, .. } = surface.window;
-    if let Some(window) = xcap::Window::all()?.into_iter().find(|window| window.id().ok() == Some(id)) {
+    let listed = xcap::Window::all()?.into_iter().find(|window| window.id().ok() == Some(id));
+    if let Some(window) = listed.filter(|_| surface.kind != Kind::MenuBar) {
         return window.capture_image();
     }
-    let mut in_front = stack.0.iter().take_while(|other| other.window.id != id);
-    if in_front
-        .any(|other| other.window.pid != surface.window.pid && other.window.bounds.intersection(bounds).is_some())
-    {
+    let mut in_front = stack.0.iter().take_while(|other| other.window.id != id).map(|other| &other.window);
+    if in_front.any(|other| other.pid != app && other.bounds.intersection(bounds).is_some()) {
         return Err(xcap::XCapError::new("another window covers it"));
     }
     let monitor = xcap::Monitor::from_point(bounds.x, bounds.y)?;
@@ -99,23 +102,13 @@ impl Desktop for Session {
     }
 
     fn capture(&self, window: &Window) -> Result<Capture> {
-        let stack = self.stack()?;
-        let family = stack.family(window.id)?;
-        let (window, main) = (family[0].window.clone(), pixels(&stack, family[0]).map_err(Error::system)?);
-        // A Retina display has two pixels to the unit; Windows counts in pixels at every scale.
-        let scale = (f64::from(main.width()) / f64::from(window.bounds.width)).round().max(1.0);
-        let popups = family[1..].iter().filter_map(|popup| Some((popup.window.bounds, pixels(&stack, popup).ok()?)));
-        let layers: Vec<_> = iter::once((window.bounds, main)).chain(popups).collect();
-        let whole = layers.iter().fold(window.bounds, |whole, (bounds, _)| whole.union(*bounds));
-        let placement = Placement { origin: Point::new(whole.x, whole.y), scale };
-        let size = placement.to_pixels(whole);
-        let mut canvas = RgbaImage::new(size.width as u32, size.height as u32);
-        for (bounds, image) in &layers {
-            let at = placement.to_pixels(*bounds);
-            imageops::replace(&mut canvas, image, at.x.into(), at.y.into());
-        }
-        let popups = layers[1..].iter().map(|(bounds, _)| placement.to_pixels(*bounds)).collect();
-        Ok(Capture { frame: Arc::new(canvas.convert()), window, placement, popups })
+        let (stack, id) = (self.stack()?, window.id);
+        within(PATIENCE, move || {
+            let family = stack.family(id)?;
+            let read = |surface| pixels(&stack, surface, family[0].window.pid);
+            let parts = family[1..].iter().filter_map(|&part| Some((part, read(part).ok()?))).collect();
+            Ok(rules::compose(family[0].window.clone(), read(family[0]).map_err(Error::system)?, parts))
+        })?
     }
 
     fn capture_screen(&self) -> Result<Frame> {
@@ -124,6 +117,10 @@ impl Desktop for Session {
 
     fn tree(&self, capture: &Capture) -> Tree {
         self.elements.tree(capture)
+    }
+
+    fn tree_trouble(&self) -> Option<String> {
+        self.can_act().err().map(|refusal| refusal.to_string())
     }
 
     fn value(&self, node: &Handle) -> Result<Option<String>> {
@@ -141,7 +138,7 @@ impl Desktop for Session {
             let is_ours = ["clicker", "clicker-inspect"].contains(&app.to_lowercase().as_str());
             if *pid == Some(std::process::id()) || (is_ours && title != crate::PRACTICE_TITLE) {
                 surface.kind = Kind::Clicker;
-            } else if pid.is_some_and(|pid| self.ancestors.contains(&pid)) {
+            } else if pid.is_some_and(|pid| self.ancestors.contains(&pid)) || os::console() == Some(*id) {
                 surface.kind = Kind::Terminal;
             }
             (surface.frame, surface.frame_bounds, surface.drawn_bounds) = (*id, *bounds, *bounds);
@@ -174,7 +171,15 @@ impl Hands for NativeHands<'_> {
     }
 
     fn activate(&self, window: &Window) -> Result<()> {
-        self.session.elements.activate(window)
+        os::activate(window)
+    }
+
+    fn await_app(&self, window: &Window, _: Proceed) -> Result<()> {
+        os::await_app(window)
+    }
+
+    fn swaps_buttons(&self) -> bool {
+        os::swaps_buttons()
     }
 
     fn focus(&self) -> Result<Option<u32>> {
@@ -191,9 +196,10 @@ impl Hands for NativeHands<'_> {
     }
 
     fn chord(&mut self, chord: &Chord, proceed: Proceed) -> Result<()> {
+        let key = os::locate(chord.key)?;
         proceed()?;
         chord.modifiers.iter().try_for_each(|&modifier| self.hold(modifier))?;
-        Ok(self.enigo.key(chord.key, Direction::Click)?)
+        Ok(self.enigo.key(key, Direction::Click)?)
     }
 
     fn write(&mut self, text: &str, proceed: Proceed) -> Result<()> {
@@ -217,6 +223,6 @@ impl Hands for NativeHands<'_> {
     }
 
     fn reveal(&self, node: &Handle) -> Result<()> {
-        self.session.elements.with(node, |element| element.scroll_into_view())
+        self.session.elements.with(node, os::reveal)
     }
 }

@@ -2,31 +2,69 @@
 #![expect(unsafe_code, reason = "Win32 checks each handle, and every buffer passed here outlives its call")]
 
 use std::iter;
+use std::time::Duration;
 
 use clicker_screen::{Desk, Point, Rect, Window};
+use enigo::Key;
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use windows::Win32::Foundation::{HWND, POINT, RECT};
 use windows::Win32::Graphics::Dwm::{
     DWMWA_CLOAKED, DWMWA_EXTENDED_FRAME_BOUNDS, DWMWINDOWATTRIBUTE, DwmGetWindowAttribute,
 };
-use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, COINIT_MULTITHREADED, CoCreateInstance, CoInitializeEx};
+use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, CoCreateInstance, CoIncrementMTAUsage};
+use windows::Win32::System::Console::GetConsoleWindow;
 use windows::Win32::System::DataExchange::GetClipboardSequenceNumber;
+use windows::Win32::System::Threading::{
+    OpenProcess, PROCESS_NAME_WIN32, PROCESS_QUERY_LIMITED_INFORMATION, QueryFullProcessImageNameW,
+};
 use windows::Win32::UI::Accessibility::{
     CUIAutomation, IUIAutomation, TreeScope_Descendants, UIA_IsPasswordPropertyId,
 };
 use windows::Win32::UI::HiDpi::{DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, SetProcessDpiAwarenessContext};
+use windows::Win32::UI::Input::KeyboardAndMouse::{INPUT, SendInput};
 use windows::Win32::UI::WindowsAndMessaging::*;
-use xa11y::{Element, Role};
+use windows::core::{Owned, PWSTR};
+use xa11y::{AppExt, Element, Role};
 
+use super::tree::MenuEntry;
 use crate::stack::{Kind, Surface};
 use crate::{Error, Result};
 
 /// The program that starts what the user opens.
 pub const SHELL: &str = "explorer.exe";
 
-/// Makes every coordinate a real pixel, at any scale. It fails only if that is settled already.
 pub fn prepare() -> Result<()> {
+    // Makes every coordinate a real pixel, at any scale. It fails only if that is settled already.
     unsafe { SetProcessDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2) }.ok();
-    Ok(())
+    // The tree is read on threads that come and go, and COM must outlast them.
+    unsafe { CoIncrementMTAUsage() }.map(drop).map_err(Error::system)
+}
+
+/// A process's parent, and the name of its program. This lists every process, so it is slow.
+pub fn process(pid: u32) -> Option<(u32, String)> {
+    let (mut system, pid) = (System::new().ok()?, Pid::from_u32(pid));
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, ProcessRefreshKind::nothing());
+    let process = system.process(pid)?;
+    Some((process.parent().map_or(0, Pid::as_u32), process.name().to_string_lossy().to_lowercase()))
+}
+
+fn program(pid: u32) -> Option<String> {
+    let process = unsafe { Owned::new(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, false, pid).ok()?) };
+    let path = text(|buffer| {
+        let (start, mut length) = (PWSTR(buffer.as_mut_ptr()), buffer.len() as u32);
+        let asked = unsafe { QueryFullProcessImageNameW(*process, PROCESS_NAME_WIN32, start, &raw mut length) };
+        asked.map_or(0, |()| length as i32)
+    });
+    Some(std::path::Path::new(&path).file_stem()?.to_string_lossy().to_lowercase())
+}
+
+/// The terminal's window. Windows Terminal is no ancestor of a shell that was started from the Start menu.
+pub fn console() -> Option<u32> {
+    Some(unsafe { GetAncestor(GetConsoleWindow(), GA_ROOTOWNER) }.0 as u32).filter(|&id| id != 0)
+}
+
+fn handle(window: &Window) -> HWND {
+    HWND(window.id as i32 as isize as _)
 }
 
 fn rect(rect: RECT) -> Rect<Desk> {
@@ -54,7 +92,7 @@ fn surface(handle: HWND) -> Option<Surface> {
     let style = |handle, which| unsafe { GetWindowLongW(handle, which) } as u32;
     let (basic, extended) = (WINDOW_STYLE(style(handle, GWL_STYLE)), WINDOW_EX_STYLE(style(handle, GWL_EXSTYLE)));
     let is_hidden = !basic.contains(WS_VISIBLE) || basic.contains(WS_MINIMIZE);
-    if is_hidden || extended.contains(WS_EX_TRANSPARENT) || attribute::<u32>(handle, DWMWA_CLOAKED)? != 0 {
+    if is_hidden || extended.contains(WS_EX_TRANSPARENT) || attribute::<u32>(handle, DWMWA_CLOAKED) > Some(0) {
         return None;
     }
     let kind = match text(|buffer| unsafe { GetClassNameW(handle, buffer) }).as_str() {
@@ -65,11 +103,10 @@ fn surface(handle: HWND) -> Option<Surface> {
     };
     let mut pid = 0;
     unsafe { GetWindowThreadProcessId(handle, Some(&raw mut pid)) };
-    let program = super::lineage(pid).next().map(|(_, name)| name).unwrap_or_default();
     let window = Window {
         id: handle.0 as u32,
         pid: Some(pid),
-        app: program.trim_end_matches(".exe").into(),
+        app: program(pid).unwrap_or_default(),
         // Unlike GetWindowText, this never waits for the window's thread.
         title: text(|buffer| unsafe { InternalGetWindowText(handle, buffer) }),
         bounds: rect(attribute(handle, DWMWA_EXTENDED_FRAME_BOUNDS)?),
@@ -81,6 +118,40 @@ fn surface(handle: HWND) -> Option<Surface> {
 
 pub fn focus() -> Result<Option<u32>> {
     Ok(Some(unsafe { GetForegroundWindow() }.0 as u32).filter(|&id| id != 0))
+}
+
+/// Only the program that sent the last input may change the front window, so an empty event goes first.
+pub fn activate(window: &Window) -> Result<()> {
+    unsafe { SendInput(&[INPUT::default()], size_of::<INPUT>() as i32) };
+    // The gate sees for itself whether the window came.
+    let _ = unsafe { SetForegroundWindow(handle(window)) };
+    Ok(())
+}
+
+pub fn await_app(window: &Window) -> Result<()> {
+    if unsafe { IsHungAppWindow(handle(window)) }.as_bool() { Err(Error::NotResponding) } else { Ok(()) }
+}
+
+pub fn swaps_buttons() -> bool {
+    unsafe { GetSystemMetrics(SM_SWAPBUTTON) != 0 }
+}
+
+/// enigo finds a letter's key by itself here.
+pub fn locate(key: Key) -> Result<Key> {
+    Ok(key)
+}
+
+pub fn app(pid: u32) -> xa11y::Result<xa11y::App> {
+    xa11y::App::by_pid(pid, Duration::ZERO)
+}
+
+/// Menus are part of the tree here.
+pub fn menu_entries(_: u32) -> Vec<MenuEntry> {
+    Vec::new()
+}
+
+pub fn reveal(element: Element) -> xa11y::Result<()> {
+    element.scroll_into_view().or_else(|_| element.focus())
 }
 
 pub fn pointer() -> Result<Point<Desk>> {
@@ -105,11 +176,9 @@ pub struct Passwords(Option<Vec<Rect<Desk>>>);
 impl Passwords {
     pub fn of(window: &Window) -> Self {
         let search = || unsafe {
-            // It fails only if this thread has COM already.
-            CoInitializeEx(None, COINIT_MULTITHREADED).ok().ok();
             let automation: IUIAutomation = CoCreateInstance(&CUIAutomation, None, CLSCTX_INPROC_SERVER)?;
             let is_password = automation.CreatePropertyCondition(UIA_IsPasswordPropertyId, &true.into())?;
-            let root = automation.ElementFromHandle(HWND(window.id as i32 as isize as _))?;
+            let root = automation.ElementFromHandle(handle(window))?;
             let fields = root.FindAll(TreeScope_Descendants, &is_password)?;
             (0..fields.Length()?).map(|index| Ok(rect(fields.GetElement(index)?.CurrentBoundingRectangle()?))).collect()
         };
@@ -117,7 +186,9 @@ impl Passwords {
     }
 
     pub fn include(&self, element: &Element) -> bool {
-        let is_one = |boxes: &Vec<_>| boxes.contains(&super::tree::bounds(element));
+        // The page may have moved a little between the two readings.
+        let own = super::tree::bounds(element);
+        let is_one = |boxes: &Vec<Rect<Desk>>| boxes.iter().any(|&field| field == own || own.share_in(field) > 0.3);
         element.role == Role::TextField && self.0.as_ref().is_none_or(is_one)
     }
 }

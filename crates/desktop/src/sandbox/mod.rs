@@ -4,6 +4,7 @@ mod registry;
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod servers;
 
+use std::env;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::path::Path;
@@ -13,7 +14,7 @@ use clicker_screen::Size;
 pub(crate) use registry::{find, listed, running};
 use servers::Servers;
 
-use crate::{Address, Error, Result};
+use crate::{Address, Error, Result, browsers};
 
 /// Ends, with every program on it, when it is dropped or its owner dies.
 pub struct Sandbox {
@@ -93,11 +94,8 @@ pub(crate) fn confine(command: &mut Command, folder: &Path) {
     for name in UNSET {
         command.env_remove(name);
     }
-    let program = Path::new(command.get_program()).file_name().unwrap_or_default().to_string_lossy();
-    if program.starts_with("chromium") || program.starts_with("google-chrome") {
-        command.args(["--no-first-run", "--no-default-browser-check", "--password-store=basic", "--start-maximized"]);
-        // As root it does not start with its own sandbox; the second flag hides the warning bar about the first.
-        #[cfg(target_os = "linux")]
-        command.args(["--no-sandbox", "--test-type"].iter().filter(|_| rustix::process::geteuid().is_root()));
-    }
+    let command_name = command.get_program().to_owned();
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths([folder.join("bin")].into_iter().chain(env::split_paths(&path)));
+    command.envs(path.map(|path| ("PATH", path))).args(browsers::private_flags(command_name.as_ref()));
 }

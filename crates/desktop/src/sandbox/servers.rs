@@ -43,9 +43,10 @@ impl Servers {
         undertaker.args(["-c", include_str!("undertaker.sh"), "sh"]).arg(folder.path()).process_group(0);
         let undertaker = start(undertaker.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()))?;
         let mut servers = Self { folder: folder.keep(), undertaker, group: None };
-        for part in ["run", "tmp", "config", "firefox"] {
+        for part in ["bin", "run", "tmp", "config", "firefox"] {
             DirBuilder::new().mode(0o700).create(servers.folder.join(part))?;
         }
+        crate::browsers::write_launchers(&servers.folder.join("bin"))?;
 
         let bus = format!("unix:path={}/run/bus", servers.folder.display());
         let mut address = Address {
