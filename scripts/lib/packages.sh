@@ -31,14 +31,17 @@ TEST_PACKAGES=(
   python3-venv
   tesseract-ocr-rus
   webkit2gtk-driver
+  weston
   wmctrl
   x11-utils
   x11-xkb-utils
   x11-xserver-utils
   xclip
+  xcompmgr
   xdotool
   xinput
   xterm
   xvfb
+  xwayland
   zenity
 )

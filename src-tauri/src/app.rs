@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use clicker_desktop::Stop;
+use clicker_desktop::{Address, Stop};
 use clicker_engine::run::Options;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -17,7 +17,7 @@ use crate::session::{Session, work};
 use crate::shortcuts::Shortcut;
 use crate::views;
 
-const MAIN: &str = "main";
+pub const MAIN: &str = "main";
 /// How long closing waits for a run to let go of its keys and save its folder.
 const WIND_DOWN: Duration = Duration::from_secs(3);
 
@@ -53,7 +53,8 @@ pub fn open(app: &AppHandle, args: Args) -> Result<()> {
             std::thread::spawn(move || quit(&app));
         }
     });
-    Ok(OverlayWindow::create(app)?)
+    // On Wayland it could neither place itself nor keep off the focus, and the user's mouse is free to press Stop.
+    OverlayWindow::create(app, !Address::current().is_wayland())
 }
 
 fn quit(app: &AppHandle) {
@@ -93,6 +94,8 @@ pub struct Startup {
     goal: Option<String>,
     countdown: u32,
     min_confidence: f64,
+    /// No corner stops a run there, and no shortcut works from another app.
+    wayland: bool,
     /// The capture shortcut, if it could be had.
     capture_keys: Option<String>,
     notes: Vec<String>,
@@ -109,7 +112,8 @@ pub async fn startup(app: AppHandle) -> Result<Startup> {
         let notes = session.engine().map(|engine| engine.settings.notes.clone()).unwrap_or_default();
         let keys = hold_capture_shortcut(session);
         let (capture_keys, problems) = (keys.clone().ok(), keys.err().into_iter().collect());
-        Ok(Startup { goal, countdown, min_confidence, capture_keys, notes, problems })
+        let wayland = Address::current().is_wayland();
+        Ok(Startup { goal, countdown, min_confidence, wayland, capture_keys, notes, problems })
     })
     .await
 }

@@ -11,10 +11,10 @@ use crate::problem::Result;
 use crate::session::Session;
 
 /// Counts down, gives the front window to `then`, and brings the app back however that ends.
-/// On a private desktop the app is not in the way, so nothing is waited for.
+/// On a private desktop the app is not in the way, and on Wayland it could not come back, so nothing is waited for.
 pub fn on_front_window<T>(session: &Session, seconds: u32, then: impl FnOnce(Window) -> Result<T>) -> Result<T> {
     let (desktop, main) = (session.desktop()?, MainWindow::of(&session.app));
-    if desktop.address().is_private() {
+    if desktop.address().is_private() || desktop.address().is_wayland() {
         return then(desktop.target(None)?);
     }
     let cancel = KillSwitch::new();

@@ -1,8 +1,12 @@
 //! `clicker-inspect`: windows, shortcuts and typed commands around the engine. No rule of Clicker's lives here.
 
+// Or Windows would open a console beside it.
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
 mod acting;
 mod app;
 mod bindings;
+mod confine;
 mod countdown;
 mod marker;
 mod outline;
@@ -53,6 +57,11 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result<()> {
+    // Wayland lets no window place itself or stay on top, but XWayland does.
+    #[cfg(target_os = "linux")]
+    if args.marker {
+        gtk::gdk::set_allowed_backends("x11,*");
+    }
     // Tauri would panic on this.
     #[cfg(target_os = "linux")]
     gtk::init().map_err(|_| {
@@ -62,10 +71,11 @@ fn run(args: Args) -> Result<()> {
 
     let bindings = bindings::builder();
     let tauri = tauri::Builder::default()
+        .plugin(confine::navigation())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_global_shortcut::Builder::new().build())
         .register_asynchronous_uri_scheme_protocol("picture", pictures::serve)
-        .invoke_handler(bindings.invoke_handler())
+        .invoke_handler(confine::commands(bindings.invoke_handler()))
         .build(tauri::generate_context!())?;
     bindings.mount_events(&tauri);
     match args {

@@ -11,7 +11,10 @@ use crate::problem::Result;
 use crate::shortcuts::Shortcut;
 
 pub fn open(app: &AppHandle) -> Result<()> {
-    OverlayWindow::create(app)?;
+    // No icon in the Dock, and the target keeps the keyboard.
+    #[cfg(target_os = "macos")]
+    app.set_activation_policy(tauri::ActivationPolicy::Accessory)?;
+    OverlayWindow::create(app, true)?;
     let app = app.clone();
     std::thread::spawn(move || {
         app.exit(serve(&app).map_err(|problem| eprintln!("error: {problem}")).map_or(2, |()| 0))

@@ -1,11 +1,12 @@
-//! The small window that stays on top and never takes the focus: the countdown, and the stop marker with its bar.
+//! The small window on each monitor that stays on top and never takes the focus: the countdown, and the stop marker
+//! with its bar.
 //!
 //! One activity at a time holds it, and gets what the user presses: on it, in the app or by shortcut.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use clicker_desktop::Stop;
+use clicker_desktop::{Address, Desktop, Stop, connect};
 use clicker_engine::marker::Status;
 use clicker_engine::run::Control;
 use clicker_screen::{Desk, Point, Rect};
@@ -13,11 +14,12 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use tauri::window::Color;
-use tauri::{AppHandle, Manager, PhysicalPosition, State, WebviewUrl, WebviewWindow};
+use tauri::{AppHandle, Manager, Position, State, WebviewUrl, WebviewWindow};
 use tauri_specta::Event;
 
 use crate::problem::{Code, Problem, Result};
 
+pub const LABEL: &str = "overlay";
 const WIDTH: f64 = 480.0;
 const HEIGHT: f64 = 40.0;
 /// Seen until the page has loaded.
@@ -39,7 +41,12 @@ pub enum Press {
 type Listener = Arc<dyn Fn(Press) + Send + Sync>;
 
 pub struct OverlayWindow {
-    window: WebviewWindow,
+    app: AppHandle,
+    is_drawn: bool,
+    /// The user's own. Its monitors are the kill switch's, of which the toolkit may know fewer.
+    desktop: Option<Arc<dyn Desktop>>,
+    /// One for each monitor that there has been.
+    windows: Mutex<Vec<WebviewWindow>>,
     listener: Mutex<Option<Listener>>,
     shown: Mutex<Option<Overlay>>,
     /// Whether the latest press was made in the app, and not on the bar or by shortcut.
@@ -47,35 +54,20 @@ pub struct OverlayWindow {
 }
 
 impl OverlayWindow {
-    /// Made hidden and ahead of need, so that it shows at once.
-    pub fn create(app: &AppHandle) -> tauri::Result<()> {
-        let window = WebviewWindow::builder(app, "overlay", WebviewUrl::App("overlay.html".into()))
-            .title("Clicker marker")
-            .inner_size(WIDTH, HEIGHT)
-            .min_inner_size(WIDTH, HEIGHT)
-            .max_inner_size(WIDTH, HEIGHT)
-            .background_color(RED)
-            .decorations(false)
-            .shadow(false)
-            .always_on_top(true)
-            .visible_on_all_workspaces(true)
-            .skip_taskbar(true)
-            .closable(false)
-            .focusable(false)
-            .focused(false)
-            .accept_first_mouse(true)
-            .visible(false)
-            .build()?;
-        // Window managers keep ordinary windows clear of their panels, and so out of the corner.
-        #[cfg(target_os = "linux")]
-        gtk::prelude::GtkWindowExt::set_type_hint(&window.gtk_window()?, gtk::gdk::WindowTypeHint::Dock);
+    /// Made hidden and ahead of need, so that it shows at once. Without `is_drawn`, it only passes presses on.
+    pub fn create(app: &AppHandle, is_drawn: bool) -> Result<()> {
+        let (windows, listener, shown) = Default::default();
+        let desktop = connect(&Address::current()).ok();
         app.manage(Self {
-            window,
-            listener: Mutex::default(),
-            shown: Mutex::default(),
+            app: app.clone(),
+            is_drawn,
+            desktop,
+            windows,
+            listener,
+            shown,
             from_app: AtomicBool::new(true),
         });
-        Ok(())
+        app.state::<Self>().places().map(drop)
     }
 
     pub fn press(&self, press: Press) {
@@ -102,23 +94,82 @@ impl OverlayWindow {
         matches!(*self.shown.lock(), Some(Overlay::Marker(Status { paused: true, .. })))
     }
 
-    /// The monitor that the marker is on and the marker's box in its corner, in physical pixels, and how many
-    /// of those make a desktop unit.
-    fn layout(&self) -> Result<(Rect, Rect, f64)> {
-        let monitor = self.window.primary_monitor()?.or(self.window.available_monitors()?.into_iter().next());
-        let monitor =
-            monitor.ok_or_else(|| Problem::new(Code::Desktop, "there is no monitor to show the marker on"))?;
-        let (&PhysicalPosition { x, y }, size, scale) = (monitor.position(), monitor.size(), monitor.scale_factor());
-        let corner = Rect::new(x, y, (WIDTH * scale) as i32, (HEIGHT * scale) as i32);
-        let unit = if cfg!(target_os = "macos") { scale } else { 1.0 };
-        Ok((Rect::of((size.width, size.height)).translate(x, y), corner, unit))
+    /// A window for each monitor, since the corner of each stops a run. One that mirrors another shares its window.
+    fn places(&self) -> Result<Vec<Place>> {
+        // A desktop that cannot be asked still has a corner at its origin.
+        let known = self.desktop.as_ref().and_then(|desktop| desktop.monitors().ok());
+        let mut monitors = known.unwrap_or_else(|| vec![Rect::new(0, 0, WIDTH as i32, HEIGHT as i32)]);
+        monitors.sort_by_key(|monitor| (monitor.x, monitor.y));
+        monitors.dedup_by_key(|monitor| (monitor.x, monitor.y));
+        monitors.retain(|_| self.is_drawn);
+        self.hide_from(monitors.len());
+        let mut windows = self.windows.lock();
+        for number in windows.len()..monitors.len() {
+            windows.push(build(&self.app, number)?);
+        }
+        Ok(windows.iter().zip(monitors).map(|(window, monitor)| Place::new(window.clone(), monitor)).collect())
     }
 
-    fn show_at(&self, at: Point) -> Result<()> {
+    fn hide_from(&self, first: usize) {
+        // Fails only when the window has gone already.
+        self.windows.lock().iter().skip(first).for_each(|window| drop(window.hide()));
+    }
+}
+
+fn build(app: &AppHandle, number: usize) -> tauri::Result<WebviewWindow> {
+    let window = WebviewWindow::builder(app, format!("{LABEL}-{number}"), WebviewUrl::App("overlay.html".into()))
+        .title("Clicker marker")
+        .inner_size(WIDTH, HEIGHT)
+        .min_inner_size(WIDTH, HEIGHT)
+        .max_inner_size(WIDTH, HEIGHT)
+        .background_color(RED)
+        .decorations(false)
+        .shadow(false)
+        .always_on_top(true)
+        .visible_on_all_workspaces(true)
+        .skip_taskbar(true)
+        .closable(false)
+        .focusable(false)
+        .focused(false)
+        .accept_first_mouse(true)
+        .visible(false)
+        .build()?;
+    // Window managers keep ordinary windows clear of their panels, and so out of the corner.
+    #[cfg(target_os = "linux")]
+    app.run_on_main_thread({
+        use gtk::prelude::GtkWindowExt;
+        let window = window.clone();
+        move || window.gtk_window().iter().for_each(|own| own.set_type_hint(gtk::gdk::WindowTypeHint::Dock))
+    })?;
+    Ok(window)
+}
+
+/// A monitor, its window, and that window's box when it is in the stop corner.
+struct Place {
+    window: WebviewWindow,
+    monitor: Rect<Desk>,
+    corner: Rect<Desk>,
+}
+
+/// Elsewhere a desktop unit is a pixel.
+const COUNTS_IN_POINTS: bool = cfg!(target_os = "macos");
+
+impl Place {
+    fn new(window: WebviewWindow, monitor: Rect<Desk>) -> Self {
+        let scale = window.scale_factor().ok().filter(|_| !COUNTS_IN_POINTS).unwrap_or(1.0);
+        Self {
+            window,
+            monitor,
+            corner: Rect::new(monitor.x, monitor.y, (WIDTH * scale) as i32, (HEIGHT * scale) as i32),
+        }
+    }
+
+    fn show_at(&self, Point { x, y, .. }: Point<Desk>) -> Result<()> {
+        let at = if COUNTS_IN_POINTS { Position::Logical((x, y).into()) } else { Position::Physical((x, y).into()) };
         // Some window managers place a window anew whenever it is shown.
-        self.window.set_position(PhysicalPosition::new(at.x, at.y))?;
+        self.window.set_position(at)?;
         self.window.show()?;
-        Ok(self.window.set_position(PhysicalPosition::new(at.x, at.y))?)
+        Ok(self.window.set_position(at)?)
     }
 }
 
@@ -152,39 +203,37 @@ impl Held {
     /// Shows it in its own place: the marker in the stop corner, the countdown at the top in the middle.
     pub fn show(&self, content: Overlay) -> Result<()> {
         let overlay = self.overlay();
-        let (monitor, corner, _) = overlay.layout()?;
         *overlay.shown.lock() = Some(content.clone());
         content.emit(&self.0)?;
-        overlay.show_at(match content {
-            Overlay::Marker(_) => Point::new(corner.x, corner.y),
-            Overlay::Countdown { .. } => {
-                Point::new(monitor.centre().x - corner.width / 2, monitor.y + 2 * corner.height)
-            }
+        overlay.places()?.iter().try_for_each(|place @ Place { monitor, corner, .. }| {
+            place.show_at(match content {
+                Overlay::Marker(_) => Point::new(corner.x, corner.y),
+                Overlay::Countdown { .. } => {
+                    Point::new(monitor.centre().x - corner.width / 2, monitor.y + 2 * corner.height)
+                }
+            })
         })
     }
 
     /// Clears `area` until the next [`Self::show`], by moving to another corner or, where none is free, by hiding.
     pub fn step_aside(&self, area: Rect<Desk>) -> Result<()> {
-        let overlay = self.overlay();
-        let (monitor, corner, unit) = overlay.layout()?;
-        match free_corner(monitor, corner, area.scale(unit)) {
-            Some(place) => overlay.show_at(Point::new(place.x, place.y)),
-            None => Ok(overlay.window.hide()?),
-        }
+        self.overlay().places()?.iter().try_for_each(|place| match free_corner(place.monitor, place.corner, area) {
+            Some(free) => place.show_at(Point::new(free.x, free.y)),
+            None => Ok(place.window.hide()?),
+        })
     }
 }
 
 impl Drop for Held {
     fn drop(&mut self) {
         let overlay = self.overlay();
-        // Fails only when the window has gone already.
-        let _ = overlay.window.hide();
+        overlay.hide_from(0);
         *overlay.shown.lock() = None;
         *overlay.listener.lock() = None;
     }
 }
 
-fn free_corner(monitor: Rect, home: Rect, taken: Rect) -> Option<Rect> {
+fn free_corner(monitor: Rect<Desk>, home: Rect<Desk>, taken: Rect<Desk>) -> Option<Rect<Desk>> {
     let (right, down) = (monitor.width - home.width, monitor.height - home.height);
     let corners = [(0, 0), (right, 0), (0, down), (right, down)].map(|(x, y)| home.translate(x, y));
     corners.into_iter().find(|corner| corner.intersection(taken).is_none())
@@ -201,15 +250,16 @@ pub fn stop(overlay: State<OverlayWindow>) {
 #[tauri::command]
 #[specta::specta]
 pub fn control(caller: WebviewWindow, overlay: State<OverlayWindow>, control: Control) {
-    overlay.press_from(caller.label() != overlay.window.label(), Press::Control(control));
+    overlay.press_from(caller.label() == crate::app::MAIN, Press::Control(control));
 }
 
-/// Repeats what the overlay's page missed while it was loading.
+/// Repeats what the overlay's page missed while it was loading. Returns whether the pointer in a corner stops a run.
 #[tauri::command]
 #[specta::specta]
-pub fn overlay_loaded(app: AppHandle, overlay: State<OverlayWindow>) -> Result<()> {
+pub fn overlay_loaded(app: AppHandle, overlay: State<OverlayWindow>) -> Result<bool> {
     let shown = overlay.shown.lock().clone();
-    Ok(shown.map_or(Ok(()), |content| content.emit(&app))?)
+    shown.map_or(Ok(()), |content| content.emit(&app))?;
+    Ok(!Address::current().is_wayland())
 }
 
 #[cfg(test)]

@@ -54,7 +54,9 @@ impl From<clicker_desktop::Error> for Problem {
     fn from(error: clicker_desktop::Error) -> Self {
         match error {
             clicker_desktop::Error::Stopped(_) => Self::new(Code::Cancelled, error),
-            clicker_desktop::Error::Wayland | clicker_desktop::Error::NoDisplay(_) => Self::new(Code::Elsewhere, error),
+            clicker_desktop::Error::Wayland
+            | clicker_desktop::Error::WaylandWindows
+            | clicker_desktop::Error::NoDisplay(_) => Self::new(Code::Elsewhere, error),
             _ => Self::new(Code::Desktop, error),
         }
     }

@@ -28,12 +28,9 @@ impl Shortcut {
                 act(app);
             }
         });
-        held.map(|()| Self { app: app.clone(), keys: keys.to_owned() }).map_err(|error| {
+        held.map(|()| Self { app: app.clone(), keys: keys.to_owned() }).map_err(|_| {
             let fix = "Close the program that holds it, or choose other keys in the settings";
-            Problem::new(
-                Code::Shortcut,
-                format!("{keys}, the shortcut to {purpose}, could not be had ({error}). {fix}."),
-            )
+            Problem::new(Code::Shortcut, format!("{keys}, the shortcut to {purpose}, could not be had. {fix}."))
         })
     }
 

@@ -82,7 +82,16 @@ pub async fn settings(app: AppHandle) -> Result<Snapshot> {
 #[specta::specta]
 pub async fn save_settings(app: AppHandle, file: SettingsFile) -> Result<Snapshot> {
     check(&file.shortcuts)?;
-    work(app, |session| change(session, |settings| settings.save(file))).await
+    work(app, |session| {
+        let before = session.engine().ok().map(|engine| engine.settings.shortcuts.clone());
+        let new_keys = Some(file.shortcuts.clone()).filter(|keys| before.as_ref() != Some(keys));
+        let snapshot = change(session, |settings| settings.save(file))?;
+        // Better to hear now than in the middle of a run that another program has the keys.
+        let held = new_keys.iter().flat_map(|keys| crate::shortcuts::Shortcut::for_run(&session.app, keys));
+        held.filter_map(Result::err).for_each(|problem| problem.report(&session.app));
+        Ok(snapshot)
+    })
+    .await
 }
 
 fn check(Shortcuts { capture, stop, pause, step, overrule }: &Shortcuts) -> Result<()> {

@@ -23,6 +23,7 @@ pub struct Practice(Mutex<Option<Child>>);
 pub async fn open_practice(app: AppHandle) -> Result<Window> {
     work(app, |session| {
         let (engine, desktop) = (session.engine()?, session.desktop()?);
+        desktop.can_act()?;
         // Downloads come first, while the app is in front to show their progress.
         engine.ocr()?;
         engine.embedded()?;

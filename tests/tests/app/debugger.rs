@@ -5,10 +5,10 @@ use clicker_engine::store::RunFolder;
 use clicker_screen::{Frame, Item, Point, Rect};
 use clicker_tests::mcp::Client;
 use clicker_tests::webdriver::{Ui, named, region};
-use clicker_tests::{Desk, Site, eventually};
+use clicker_tests::{Answer, Desk, Provider, Site, eventually, repo};
 use serde_json::json;
 
-use crate::{focused_title, position};
+use crate::{copy, focused_title, position};
 
 fn newest_run(desk: &Desk) -> RunFolder {
     RunFolder::open(&review::list(&desk.home(), "")[0].folder).unwrap()
@@ -69,6 +69,11 @@ fn a_run_is_stepped_overruled_held_at_breakpoints_and_asked_what_if() {
     ui.wait_for(&region("Then it would"), "exactly as saved");
     ui.type_in(&named("Another goal"), "click Reserve for the string quartet");
     ui.wait_for(&region("Then it would"), "another pick Click “Reserve” String quartet");
+    ui.click(&named("Use this goal"));
+    assert_eq!(
+        ui.script("return document.querySelector('[aria-label=Goal]').value", json!([])),
+        "click Reserve for the string quartet"
+    );
     ui.click(&named("Reset"));
     click_item(&ui, &button_in_row(&overruled, 1, "Folk trio"));
     ui.wait_for(&region("item, side by side"), "not offered");
@@ -177,4 +182,33 @@ fn the_tour_steps_through_the_practice_page_and_the_shortcuts_steer_without_leav
     desk.run("xdotool", &["key", "ctrl+shift+F11"]);
     ui.wait_for(&outcome, "Done.");
     assert_eq!((outline(), run.step_numbers().count()), (None, 4));
+}
+
+#[test]
+fn an_unsure_action_is_taken_only_when_the_user_insists_and_a_run_opens_from_any_folder() {
+    let desk = Desk::new();
+    let mut dialog = desk.open(desk.command("zenity").args(["--question", "--ok-label", "Install now"]));
+    let classifier = Provider::start(|asked, _| {
+        let mut reply = asked.choose(&["click_item", "Install now"]);
+        reply["answers"]["kind"]["probabilities"] = json!({"click_item": 0.35, "wait": 0.33, "none": 0.32});
+        Answer::Json(reply)
+    });
+    let ui = Ui::start_with(&desk, &["--countdown", "0"], &[("TYPESAFE_BASE_URL", &classifier.url())]);
+    ui.show("Run");
+    ui.type_in(&named("Goal"), "get the update");
+    ui.click(&named("Step"));
+    ui.wait_for(&region("Outcome"), "Too unsure to act");
+    assert!(dialog.child.try_wait().unwrap().is_none());
+    ui.click(&named("Take it anyway"));
+    assert!(eventually("the press", || dialog.child.try_wait().unwrap()).success());
+
+    ui.click(&named("All runs"));
+    ui.click(&named("Open a folder"));
+    eventually("the dialog", || (focused_title(&desk) == "Open a run folder").then_some(()));
+    copy(&desk, "UTF8_STRING", repo("tests/stored/run-1").to_str().unwrap().as_bytes());
+    eventually("it to take the path", || {
+        let keys = ["key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", "1", "key", "alt+o", "sleep", "1"];
+        (focused_title(&desk) == "Open a run folder").then(|| desk.run("xdotool", &keys)).is_none().then_some(())
+    });
+    ui.wait_for(&region("Steps"), "Click “Buy”");
 }

@@ -1,5 +1,6 @@
 //! The real app, driven through WebDriver on a private desktop.
 
+mod confined;
 mod debugger;
 mod desktops;
 mod fixtures;
@@ -10,6 +11,7 @@ mod run;
 mod saved_runs;
 mod settings;
 mod sheets;
+mod wayland;
 
 use std::path::PathBuf;
 

@@ -9,8 +9,8 @@ export const commands = {
 	startup: () => __TAURI_INVOKE<Startup>("startup"),
 	/**  Pauses, steps or answers the run that is under way. */
 	control: (control: Control) => __TAURI_INVOKE<void>("control", { control }),
-	/**  Repeats what the overlay's page missed while it was loading. */
-	overlayLoaded: () => __TAURI_INVOKE<null>("overlay_loaded"),
+	/**  Repeats what the overlay's page missed while it was loading. Returns whether the pointer in a corner stops a run. */
+	overlayLoaded: () => __TAURI_INVOKE<boolean>("overlay_loaded"),
 	/**  Stops the countdown or run that is under way. */
 	stop: () => __TAURI_INVOKE<void>("stop"),
 	/**  The windows that can be worked on, front first. */
@@ -1006,6 +1006,8 @@ export type Startup = {
 	goal: string | null,
 	countdown: number,
 	min_confidence: number,
+	/**  No corner stops a run there, and no shortcut works from another app. */
+	wayland: boolean,
 	/**  The capture shortcut, if it could be had. */
 	capture_keys: string | null,
 	notes: string[],

@@ -1,6 +1,6 @@
 /** The small window that stays on top: the countdown before a capture, and the stop marker during a run. */
 import "../design/base.css";
-import { ArrowUpLeft, ChevronsUpDown, Pause, Play, Square } from "lucide-react";
+import { ArrowUpLeft, ChevronsUpDown, MousePointerClick, Pause, Play, Square } from "lucide-react";
 import { createRoot } from "react-dom/client";
 import { commands, events, type Overlay, type Status } from "../backend";
 import { Button } from "../components/controls";
@@ -21,11 +21,15 @@ function Countdown({ seconds }: { seconds: number }) {
   );
 }
 
+/** Not on Wayland. */
+let cornerStops = true;
+
 function Marker({ step, action, confidence, paused }: Status) {
+  const Sign = cornerStops ? ArrowUpLeft : MousePointerClick;
   return (
     <div className="overlay">
       <span className="overlay-corner">
-        <ArrowUpLeft size={22} strokeWidth={2.6} aria-hidden />
+        <Sign size={22} strokeWidth={2.6} aria-hidden />
       </span>
       <div className="grow">
         <div className="row overlay-title">
@@ -35,7 +39,8 @@ function Marker({ step, action, confidence, paused }: Status) {
           {confidence !== null && <span className="muted fixed">{percent(confidence)}</span>}
         </div>
         <div className="muted overlay-hint clip">
-          {step > 0 && `${paused ? "Paused at step" : "Step"} ${step} · `}Pointer to the corner stops it
+          {step > 0 && `${paused ? "Paused at step" : "Step"} ${step} · `}
+          {cornerStops ? "Pointer to the corner stops it" : "On the private desktop"}
         </div>
       </div>
       {paused && (
@@ -69,9 +74,18 @@ function Marker({ step, action, confidence, paused }: Status) {
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
 
-function draw(overlay: Overlay) {
-  if (overlay.shows === "countdown") root.render(<Countdown {...overlay} />);
-  if (overlay.shows === "marker") root.render(<Marker {...overlay} />);
+let shown: Overlay | undefined;
+
+function draw(overlay = shown) {
+  shown = overlay;
+  if (overlay?.shows === "countdown") root.render(<Countdown {...overlay} />);
+  if (overlay?.shows === "marker") root.render(<Marker {...overlay} />);
 }
 
-events.overlay.listen(({ payload }) => draw(payload)).then(commands.overlayLoaded);
+events.overlay
+  .listen(({ payload }) => draw(payload))
+  .then(commands.overlayLoaded)
+  .then((stops) => {
+    cornerStops = stops;
+    draw();
+  });

@@ -1,4 +1,14 @@
-import { Camera, ClipboardPaste, FolderOpen, Goal, Play, Radio, ScanSearch, TriangleAlert } from "lucide-react";
+import {
+  Camera,
+  ClipboardPaste,
+  FolderOpen,
+  Goal,
+  MonitorPlay,
+  Play,
+  Radio,
+  ScanSearch,
+  TriangleAlert,
+} from "lucide-react";
 import { useRef } from "react";
 import type { Inspection } from "../../backend";
 import { Badge, Button, Divider, Field, Toolbar } from "../../components/controls";
@@ -6,7 +16,7 @@ import { Empty, Notice, Spinner } from "../../components/feedback";
 import { Split } from "../../components/panels";
 import { count, duration, sentence } from "../../format";
 import { keyName, useKeys } from "../../shell/keys";
-import { setGoal, useShell } from "../../shell/store";
+import { setGoal, show, useShell } from "../../shell/store";
 import { startRun } from "../run/store";
 import { TourButton } from "../run/Tour";
 import { Capture } from "./Capture";
@@ -130,11 +140,18 @@ function Welcome() {
       </Empty>
     );
   }
+  const isOnWayland = startup?.wayland && !desktop;
   const actions = (
     <>
-      <Button variant="primary" icon={Camera} onClick={() => capture()}>
-        Capture a window
-      </Button>
+      {isOnWayland ? (
+        <Button variant="primary" icon={MonitorPlay} onClick={() => show("desktops")}>
+          Start a private desktop
+        </Button>
+      ) : (
+        <Button variant="primary" icon={Camera} onClick={() => capture()}>
+          Capture a window
+        </Button>
+      )}
       <Button icon={FolderOpen} onClick={() => open(null)}>
         Open an image
       </Button>
@@ -146,10 +163,12 @@ function Welcome() {
       <p>
         {desktop
           ? "Capture takes the front window of the private desktop."
-          : "Capture, then bring a window to the front while Clicker counts down."}{" "}
+          : isOnWayland
+            ? "This is a Wayland session, where Clicker sees only XWayland windows and acts on none. Start your app on a private desktop, and capture it there."
+            : "Capture, then bring a window to the front while Clicker counts down."}{" "}
         Everything that can be picked in it gets a numbered box. You can also drop or paste a screenshot here.
       </p>
-      {startup?.capture_keys && (
+      {startup?.capture_keys && !startup.wayland && (
         <p>
           <kbd>{keyName(startup.capture_keys)}</kbd> captures at once, from any app.
         </p>

@@ -22,8 +22,14 @@ const EXAMINED = "examined";
 export async function examineAtFirstLaunch() {
   if (localStorage.getItem(EXAMINED)) return;
   const checks = await examine();
-  const failures = checks.filter(({ health }) => health === "failure");
+  // Inspect explains Wayland itself, and there is nothing to fix.
+  const failures = checks.filter(({ health, says }) => health === "failure" && !says.startsWith("on Wayland"));
   for (const { name, says } of failures) notify({ tone: "warn", title: `${name}:`, message: says });
+  const weaker = checks.filter(({ health }) => health === "warning").map(({ name }) => name);
+  if (weaker.length > 0) {
+    const offer = { label: "See the fixes", view: "settings" };
+    notify({ tone: "accent", title: "A run works here, but could work better.", message: weaker.join(", "), offer });
+  }
   if (checks.length && !failures.length) localStorage.setItem(EXAMINED, "yes");
 }
 
