@@ -13,43 +13,39 @@ defaults:
     shell: bash
 
 jobs:
-  linux:
-    runs-on: ubuntu-latest
-    # The tests need Chromium and Firefox as plain packages, which Ubuntu no longer has.
-    container:
-      image: rust:1-bookworm
-      options: --init --shm-size 2g
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
-      - run: rustup component add clippy rustfmt
-      - uses: Swatinem/rust-cache@v2
-      - run: scripts/test
-      - run: scripts/package
-      - uses: actions/upload-artifact@v4
-        with:
-          name: clicker-linux
-          path: target/*.deb
-
-  others:
+  build:
     strategy:
       fail-fast: false
       matrix:
-        system: [macos-latest, windows-latest]
+        include:
+          - system: ubuntu-latest
+            # The tests need Chromium and Firefox as plain packages, which Ubuntu no longer has.
+            image: rust:1-bookworm
+            package: target/*.deb
+          - system: macos-latest
+            package: target/release/bundle/dmg/*.dmg
+          - system: windows-latest
+            package: target/release/bundle/nsis/*.exe
+    name: ${{ matrix.system }}
     runs-on: ${{ matrix.system }}
+    # With no image, the job runs on the machine itself.
+    container:
+      image: ${{ matrix.image }}
+      options: --init --shm-size 2g
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - run: rustup update stable
+      - if: runner.os != 'Linux'
+        run: rustup update stable
       - uses: Swatinem/rust-cache@v2
       - run: scripts/test
-      - run: scripts/build
-      - run: tar -C target/release -czf clicker.tar.gz clicker${{ runner.os == 'Windows' && '.exe' || '' }} clicker-inspect${{ runner.os == 'Windows' && '.exe' || '' }}
+      - run: scripts/package
+      - run: target/release/clicker --version
       - uses: actions/upload-artifact@v4
         with:
-          name: clicker-${{ matrix.system }}
-          path: clicker.tar.gz
+          name: clicker-${{ runner.os }}
+          path: ${{ matrix.package }}
+          if-no-files-found: error

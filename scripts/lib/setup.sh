@@ -10,22 +10,22 @@ TARGET=${CARGO_TARGET_DIR:-$PWD/target}
 
 step() { printf '\n== %s\n' "$*" >&2; }
 fail() { printf 'error: %s\n' "$*" >&2; exit 2; }
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 has() { command -v "$1" >/dev/null; }
 
 install_packages() {
-  if ! has apt-get; then
+  if [ "$(uname)" != Linux ] || ! has apt-get; then
     [ "$(uname)" != Linux ] || step "No apt-get here. If the build fails, install your system's equivalents of: $*"
     return
   fi
-  local package missing=() as_root=()
+  local package missing=()
   for package in "$@"; do
     [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | head -n 1)" = installed ] || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   step "Installing system packages: ${missing[*]}"
-  [ "$(id -u)" = 0 ] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
 install_ui_packages() {
@@ -39,4 +39,16 @@ prepare_build() {
   has cargo || fail "Rust 1.95 or later is needed. See https://rustup.rs"
   install_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "$@"
   install_ui_packages
+}
+
+prepare_tests() {
+  prepare_build "${TEST_PACKAGES[@]}"
+  if ! cargo clippy --version >/dev/null 2>&1 || ! cargo fmt --version >/dev/null 2>&1; then
+    step "Installing clippy and rustfmt"
+    rustup component add clippy rustfmt
+  fi
+  if ! has cargo-nextest; then
+    step "Installing cargo-nextest"
+    cargo install --locked cargo-nextest
+  fi
 }
