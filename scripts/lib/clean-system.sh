@@ -15,7 +15,7 @@ apt-get install -y -qq --no-install-recommends zenity $(dpkg-query -W -f '${Reco
 clicker sandbox -- sh -euxc '
   zenity --question --text "A new version is ready" --ok-label "Install now" --cancel-label Later &
   until clicker inspect --countdown 0 | grep "button.*Install now"; do sleep 1; done
-  clicker doctor --json | grep -c "\"health\": \"ok\"" | grep -x 9
+  clicker doctor --json | grep -c "\"health\": \"ok\"" | grep -x 10
   clicker "click install now" --act 2>/tmp/said || true
   if grep "no stop marker" /tmp/said; then exit 1; fi
   wait $!'

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use tauri::{AppHandle, Manager};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 use tauri_specta::Event;
 
 use crate::problem::{Code, Problem, Result};
@@ -57,6 +58,12 @@ impl Session {
 
     pub fn own_desktop(&self) -> Result<Arc<dyn Desktop>> {
         get_or_make(&self.own_desktop, || Ok(connect(&Address::current())?))
+    }
+
+    /// It belongs to the main window, so that it cannot be lost behind it.
+    pub fn dialog(&self, title: &str) -> FileDialogBuilder<tauri::Wry> {
+        let dialog = self.app.dialog().file().set_title(title);
+        self.app.get_webview_window(crate::app::MAIN).iter().fold(dialog, |dialog, main| dialog.set_parent(main))
     }
 
     pub fn use_private(&self, desktop: Option<Arc<dyn Desktop>>) {

@@ -19,6 +19,15 @@ export const words = (name: string) => name.replaceAll("_", " ");
 
 export const sentence = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** A message from Rust, which ends it with no stop. One that ends in a path or an address is left so. */
+export const prose = (message: string) => sentence(message).replace(/(\s[\p{L}\d]+|[)`])$/u, "$1.");
+
+/** An item's fact, where there is room only for what tells it from its namesakes. */
+export const brief = (fact: string) => fact.replace(/in the row of '(.*)'$/, (_, row) => row.replaceAll("', '", ", "));
+
+const DATE = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
+export const moment = (time: string) => DATE.format(new Date(time));
+
 export const dimensions = ({ width, height }: Size) => `${width} × ${height}`;
 
 export const place = (box: Rect) => `${dimensions(box)} at ${box.x}, ${box.y}`;

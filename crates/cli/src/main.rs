@@ -7,7 +7,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 
 use crate::commands::Command;
@@ -41,7 +41,19 @@ fn parse() -> Cli {
         if names_command || !matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument) {
             error.exit();
         }
+        if let Some(ContextValue::Strings(similar)) = error.get(ContextKind::SuggestedSubcommand)
+            && let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand).filter(|it| !it.to_string().contains(' '))
+            && let Some(command) = similar.last()
+        {
+            terminal::say(format_args!("note: '{word}' is taken as a goal. For the command, write `clicker {command}`."));
+        }
         args.insert(1, "run".into());
-        Cli::parse_from(args)
+        Cli::try_parse_from(args).unwrap_or_else(|mut error| {
+            if error.get(ContextKind::InvalidArg).is_some_and(|stray| !stray.to_string().starts_with(['-', '<'])) {
+                let tip = "put the goal in quotes, as in: clicker \"open the settings\"";
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
+            error.exit()
+        })
     })
 }

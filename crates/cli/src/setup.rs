@@ -109,7 +109,9 @@ impl Acting {
 /// A run by its folder, or by that folder's name among the saved runs.
 pub fn open_run(settings: &Settings, run: &Path) -> Result<RunFolder> {
     let saved = RunFolder::root(&settings.home).join(run);
-    Ok(RunFolder::open(if !run.exists() && saved.exists() { &saved } else { run })?)
+    let folder = [run, &saved].into_iter().find(|folder| folder.exists());
+    let missing = || format!("{} is neither a folder nor a saved run. `clicker runs` lists those", run.display());
+    Ok(RunFolder::open(folder.ok_or_else(missing)?)?)
 }
 
 impl clicker_engine::tools::Actor for Acting {

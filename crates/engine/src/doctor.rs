@@ -68,6 +68,13 @@ impl Engine {
     }
 }
 
+/// Puts the marker up for a moment, as a run from the command line does. None where there could be no shortcut anyway.
+pub fn check_shortcuts() -> Option<Check> {
+    connect(&Address::current()).and_then(|own| own.can_act()).ok()?;
+    let trouble = marker::Marker::start(KillSwitch::new(), drop).ok()?.wait_until_shown();
+    Some(check("Shortcuts", Health::Warning, trouble.map_or(Ok("no other program holds them".into()), Err)))
+}
+
 fn desktop_checks(desktop: Arc<dyn Desktop>) -> Vec<Check> {
     let monitors = desktop.monitors().map_err(text).map(|monitors| {
         monitors.iter().map(|monitor| format!("{}×{}", monitor.width, monitor.height)).collect::<Vec<_>>().join(", ")

@@ -9,7 +9,6 @@ use clicker_screen::{Item, Kind, Past};
 use serde::Serialize;
 use specta::Type;
 use tauri::{AppHandle, Manager};
-use tauri_plugin_dialog::DialogExt;
 
 use super::inspect::recall;
 use crate::pictures::{PictureRef, Pictures};
@@ -57,7 +56,7 @@ pub async fn list_fixtures(app: AppHandle, folder: Option<PathBuf>) -> Result<Fi
 pub async fn choose_fixture_folder(app: AppHandle, folder: Option<PathBuf>) -> Result<PathBuf> {
     work(app, move |session| {
         let folder = or_default(session, folder)?;
-        let dialog = session.app.dialog().file().set_title("Choose a folder of fixtures");
+        let dialog = session.dialog("Choose a folder of fixtures");
         let chosen =
             dialog.set_directory(folder.ancestors().find(|up| up.is_dir()).unwrap_or(&folder)).blocking_pick_folder();
         chosen.and_then(|path| path.into_path().ok()).ok_or_else(|| Problem::new(Code::Cancelled, "none was chosen"))

@@ -15,7 +15,6 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use specta::Type;
 use tauri::{AppHandle, Manager};
-use tauri_plugin_dialog::DialogExt;
 
 use crate::countdown;
 use crate::pictures::{PictureRef, Pictures};
@@ -107,7 +106,7 @@ pub async fn inspect_file(app: AppHandle, path: Option<PathBuf>) -> Result<Inspe
 }
 
 pub fn image_dialog(session: &Session) -> tauri_plugin_dialog::FileDialogBuilder<tauri::Wry> {
-    let dialog = session.app.dialog().file().set_title("Open an image");
+    let dialog = session.dialog("Open an image");
     dialog.add_filter("Images", &IMAGE_EXTENSIONS).add_filter("All files", &["*"])
 }
 

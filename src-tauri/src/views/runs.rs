@@ -9,7 +9,7 @@ use clicker_screen::Decision;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use tauri::{AppHandle, Manager};
-use tauri_plugin_dialog::{DialogExt, FilePath};
+use tauri_plugin_dialog::FilePath;
 use tauri_specta::Event;
 
 use super::inspect::{Inspection, present};
@@ -33,7 +33,10 @@ pub async fn delete_run(app: AppHandle, folder: PathBuf) -> Result<()> {
 #[tauri::command]
 #[specta::specta]
 pub async fn choose_run(app: AppHandle) -> Result<PathBuf> {
-    work(app, |session| chosen(session.app.dialog().file().set_title("Open a run folder").blocking_pick_folder())).await
+    work(app, |session| {
+        chosen(session.dialog("Open a run folder").set_directory(session.app.path().home_dir()?).blocking_pick_folder())
+    })
+    .await
 }
 
 fn chosen(path: Option<FilePath>) -> Result<PathBuf> {
@@ -177,7 +180,7 @@ pub async fn export_run(app: AppHandle, folder: PathBuf) -> Result<PathBuf> {
         let run = RunFolder::open(&folder)?;
         // Not the folder's name, which has the goal's words unmasked.
         let name = format!("clicker-run-{}.html", run.about.started.strftime("%Y%m%d-%H%M%S"));
-        let dialog = session.app.dialog().file().set_title("Export the report").set_file_name(name);
+        let dialog = session.dialog("Export the report").set_file_name(name);
         let out = chosen(dialog.add_filter("HTML", &["html"]).blocking_save_file())?;
         let progress = |done, total| drop(Exporting { done, total }.emit(&session.app));
         store::write(&out, session.engine()?.report(&run, progress)?.as_bytes())?;

@@ -8,6 +8,7 @@ use std::time::Instant;
 use clicker_desktop::Address;
 use clicker_engine::doctor::Check;
 use clicker_engine::fixture;
+use clicker_engine::longshot::SavedShot;
 use clicker_engine::settings::{
     self, Consent, Layer, Overrides, ProviderRole, ProviderStatus, Settings, SettingsFile, Shortcuts,
 };
@@ -160,7 +161,8 @@ pub async fn storage(app: AppHandle) -> Result<Storage> {
             Stored { name: model.name, path, bytes }
         });
         let home = &engine.settings.home;
-        let folders = [("Runs", RunFolder::root(home)), ("Fixtures", fixture::root(home))].map(|(name, path)| Stored {
+        let folders = [("Runs", RunFolder::root(home)), ("Long shots", SavedShot::root(home)), ("Fixtures", fixture::root(home))];
+        let folders = folders.map(|(name, path)| Stored {
             name,
             path: Some(path.display().to_string()),
             bytes: size_of_folder(&path),

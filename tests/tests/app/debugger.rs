@@ -207,7 +207,7 @@ fn an_unsure_action_is_taken_only_when_the_user_insists_and_a_run_opens_from_any
     eventually("the dialog", || (focused_title(&desk) == "Open a run folder").then_some(()));
     copy(&desk, "UTF8_STRING", repo("tests/stored/run-1").to_str().unwrap().as_bytes());
     eventually("it to take the path", || {
-        let keys = ["key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", "1", "key", "alt+o", "sleep", "1"];
+        let keys = ["key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", "1", "key", "Delete", "Return", "sleep", "1"];
         (focused_title(&desk) == "Open a run folder").then(|| desk.run("xdotool", &keys)).is_none().then_some(())
     });
     ui.wait_for(&region("Steps"), "Click “Buy”");

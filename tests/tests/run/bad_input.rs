@@ -36,6 +36,10 @@ fn bad_input_gets_a_message_that_names_the_cause() {
         refuses(folder, &["inspect", "--image", file], None, says);
     }
     refuses(folder, &["inspect"], None, "no display");
+    refuses(folder, &["doctr"], None, "write `clicker doctor`");
+    refuses(folder, &["open", "the", "menu"], None, "put the goal in quotes");
+    refuses(folder, &["replay", "yesterday"], None, "`clicker runs` lists those");
+    refuses(folder, &["sandbox", "no-such-program", "--its-flag"], None, "cannot start no-such-program");
     refuses(folder, &["open the menu", "--act"], None, "no display");
     refuses(folder, &["  ", "--image", "good.png"], None, "the goal is empty");
     refuses(folder, &["go", "--image", "good.png", "--out", "."], None, "already holds files");

@@ -1,4 +1,5 @@
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 use clicker_tests::Desk;
 use serde_json::Value;
@@ -27,6 +28,12 @@ fn the_doctor_passes_a_good_desktop_and_gives_the_fix_for_each_fault() {
         let (exit, said) = complaints(desk.clicker().env(variable, value));
         assert!(exit == Some(code) && said.concat().contains(fix), "{variable}: {exit:?} {said:?}");
     }
+
+    let mut rival = desk.command(clicker_tests::bin("clicker-inspect"));
+    let mut rival = desk.sandbox.spawn(rival.arg("--marker").stdin(Stdio::piped()).stdout(Stdio::piped())).unwrap();
+    BufReader::new(rival.stdout.take().unwrap()).lines().next();
+    assert!(complaints(&mut desk.clicker()).1.concat().contains("the shortcut to stop, could not be had"));
+    rival.kill().and_then(|()| rival.wait()).unwrap();
 }
 
 #[test]

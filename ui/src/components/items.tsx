@@ -1,7 +1,7 @@
 /** Items as every view shows them. */
 import type { Item, Source } from "../backend";
 import type { Tone } from "../design/tone";
-import { words } from "../format";
+import { brief, words } from "../format";
 import type { Mark } from "./picture/marks";
 import "./items.css";
 
@@ -30,7 +30,7 @@ export function ItemName({ item }: { item: Item }) {
       </span>
       <span className="clip item-text" title={[item.text, ...item.facts].join("\n")}>
         <bdi>{item.text || <i className="muted">unnamed</i>}</bdi>
-        {item.facts.length > 0 && <span className="item-facts"> {item.facts.join(" · ")}</span>}
+        {item.facts.length > 0 && <span className="item-facts"> {item.facts.map(brief).join(" · ")}</span>}
       </span>
     </>
   );

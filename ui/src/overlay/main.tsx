@@ -4,7 +4,7 @@ import { ArrowUpLeft, ChevronsUpDown, MousePointerClick, Pause, Play, Square } f
 import { createRoot } from "react-dom/client";
 import { commands, events, type Overlay, type Status } from "../backend";
 import { Button } from "../components/controls";
-import { percent, sentence, words } from "../format";
+import { brief, percent, sentence, words } from "../format";
 import "./overlay.css";
 
 function Countdown({ seconds }: { seconds: number }) {
@@ -34,7 +34,7 @@ function Marker({ step, action, confidence, paused }: Status) {
       <div className="grow">
         <div className="row overlay-title">
           <span className="clip" title={action}>
-            {sentence(action.replace(/^\w+/, (kind) => words(kind.replace("_item", "")))) || "Starting…"}
+            {sentence(brief(action).replace(/^\w+/, (kind) => words(kind.replace("_item", "")))) || "Starting…"}
           </span>
           {confidence !== null && <span className="muted fixed">{percent(confidence)}</span>}
         </div>

@@ -6,7 +6,7 @@ import { onFileDrag } from "../backend";
 import { Meter } from "../components/bars";
 import { Button } from "../components/controls";
 import { Empty, Notice, Spinner } from "../components/feedback";
-import { megabytes, sentence } from "../format";
+import { megabytes, prose } from "../format";
 import { VIEWS } from "../views";
 import { keyName, useKeys } from "./keys";
 import { dismiss, show, useShell } from "./store";
@@ -78,7 +78,7 @@ function Notices() {
     );
     return (
       <Notice key={message} {...{ tone, title, actions, onDismiss }}>
-        {sentence(message)}
+        {prose(message)}
       </Notice>
     );
   });

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clicker_engine::Error;
-use clicker_engine::fixture::{Labels, Place};
+use clicker_engine::fixture::{self, Labels, Place};
 use clicker_screen::Kind;
 
 use crate::exit::{Exit, Result};
@@ -16,6 +16,7 @@ pub enum Command {
     Add {
         /// The run's folder, or its name in `clicker runs`
         run: PathBuf,
+        /// The step, counted from 1
         #[arg(long, value_name = "N")]
         step: u32,
         /// The right kind of action, such as click_item, scroll_down, done or none
@@ -27,8 +28,9 @@ pub enum Command {
         /// Free text to keep with the labels
         #[arg(long, value_name = "TEXT", default_value = "")]
         note: String,
+        /// Where it goes [default: the folder that the app's Fixtures view opens]
         #[arg(long, value_name = "DIR")]
-        out: PathBuf,
+        out: Option<PathBuf>,
     },
 }
 
@@ -52,6 +54,7 @@ pub fn run(Command::Add { run, step, kind, item, note, out }: Command, common: &
         labels.kind = Some(kind);
         labels.targets.retain(|_| kind.aims_at_item() && taken.kind.aims_at_item());
     }
+    let out = out.unwrap_or_else(|| fixture::root(&engine.settings.home));
     terminal::print_path(common.json, &engine.add_step_as_fixture(&out, &run, step, &labels)?);
     Ok(Exit::Success)
 }

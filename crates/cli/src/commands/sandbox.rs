@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long, default_value = "1280x816", value_name = "WxH", value_parser = size)]
     size: Size,
     /// The program to start on it, with its arguments. The desktop ends when it does
-    #[arg(required = true, last = true, value_name = "COMMAND")]
+    #[arg(required = true, trailing_var_arg = true, value_name = "COMMAND")]
     command: Vec<OsString>,
 }
 

@@ -57,6 +57,18 @@ impl Screen {
 }
 
 #[test]
+fn a_speck_that_reads_as_a_letter_is_no_item_but_a_lone_letter_and_a_small_sign_are() {
+    let mut screen = Screen::default();
+    for (row, text) in (0..).zip(["Plan", "Tickets", "7", "A", "."]) {
+        screen.text(text, 10, 30 * row);
+    }
+    for line in &mut screen.lines[3..] {
+        (line.bounds.width, line.bounds.height) = (6, 5);
+    }
+    assert_eq!(screen.listed(""), ["Plan", "Tickets", "7", "."].map(|text| format!("ocr text '{text}'")));
+}
+
+#[test]
 fn one_thing_is_one_item_whichever_sensors_found_it() {
     let mut screen = Screen::default();
     let tab = screen.node(None, Role::Tab, "Orders", [10, 10, 90, 24], &[]);

@@ -7,6 +7,9 @@ use super::draft::{Drafts, is_target};
 use crate::bands::Bands;
 use crate::text::{found_in, squash};
 
+/// No letter that stands alone among taller text is this few pixels high.
+const SPECK: i32 = 6;
+
 /// Neighbouring words of one line that lie on the same node, or on none.
 struct Run {
     text: String,
@@ -34,6 +37,9 @@ pub fn merge(drafts: &mut Drafts, lines: &[Line]) {
         }));
     }
 
+    let mut heights: Vec<_> = lines.iter().map(|line| line.bounds.height).collect();
+    heights.sort_unstable();
+    let usual = heights.get(heights.len() / 2).copied().unwrap_or_default();
     let mut seen: Vec<Vec<Rect>> = vec![Vec::new(); spelled.len()];
     for Run { text, bounds, node, doubtful } in runs {
         let reason = node.and_then(|at| {
@@ -42,6 +48,8 @@ pub fn merge(drafts: &mut Drafts, lines: &[Line]) {
             seen[at].extend(agrees.then_some(bounds));
             account_for(item, &text, bounds, agrees)
         });
+        let is_speck = node.is_none() && text.len() == 1 && !squash(&text).is_empty() && bounds.height <= SPECK.min(2 * usual / 5);
+        let reason = reason.or(is_speck.then(|| "a speck, such as a rounded corner".into()));
         let is_private = node.is_some_and(|at| drafts.all[at].item.role == Role::PasswordField);
         let draft = drafts.push_text(if is_private { String::new() } else { text }, bounds, doubtful);
         drafts.all[draft].dropped = reason;

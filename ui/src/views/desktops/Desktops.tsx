@@ -5,7 +5,7 @@ import { Badge, Button, Field, Toolbar } from "../../components/controls";
 import { Empty, Notice, Spinner } from "../../components/feedback";
 import { List } from "../../components/List";
 import { Section, Split } from "../../components/panels";
-import { sentence } from "../../format";
+import { prose } from "../../format";
 import { useKeys } from "../../shell/keys";
 import { show } from "../../shell/store";
 import { capture } from "../inspect/store";
@@ -51,7 +51,7 @@ export function Desktops() {
           Start
         </Button>
       </Toolbar>
-      {refusal && !in_use && <Notice tone="warn">{sentence(refusal)}</Notice>}
+      {refusal && !in_use && <Notice tone="warn">{prose(refusal)}</Notice>}
       {in_use && !running.some(({ name }) => name === in_use) && (
         <Notice
           tone="warn"

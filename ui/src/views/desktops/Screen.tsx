@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { asProblem, commands, type PictureRef } from "../../backend";
 import { Hint } from "../../components/feedback";
 import { Picture } from "../../components/picture/Picture";
-import { sentence } from "../../format";
+import { prose } from "../../format";
 
 const PAUSE_MS = 100;
 
@@ -40,7 +40,7 @@ export function Screen({ name, children }: { name: string; children: ReactNode }
     };
   }, [name]);
 
-  if (problem) return <Hint>{sentence(problem)}</Hint>;
+  if (problem) return <Hint>{prose(problem)}</Hint>;
   if (!picture) return <div className="grow" />;
   const onLoad = () => {
     loading.current = false;

@@ -10,7 +10,7 @@ import { Facts, Section, Split } from "../../components/panels";
 import type { Mark } from "../../components/picture/marks";
 import { Picture } from "../../components/picture/Picture";
 import { smallestAt } from "../../components/picture/viewport";
-import { count, dimensions, percent, place, sentence } from "../../format";
+import { count, dimensions, percent, place, prose, sentence } from "../../format";
 import { useKeys } from "../../shell/keys";
 import { looksCloser } from "./Asking";
 import { ask, type OpenImage } from "./store";
@@ -128,7 +128,7 @@ function Verdict({ report }: { report: ImageReport }) {
       )}
       {notes.map((note) => (
         <Notice key={note} tone="warn">
-          {sentence(note)}
+          {prose(note)}
         </Notice>
       ))}
       {width && height && (

@@ -4,7 +4,7 @@ import { Badge } from "../../components/controls";
 import { Hint } from "../../components/feedback";
 import { SOURCES } from "../../components/items";
 import { Facts, Section } from "../../components/panels";
-import { percent, place, sentence, words } from "../../format";
+import { percent, place, prose, sentence, words } from "../../format";
 import { hover, select, useInspect } from "./store";
 import { ancestors, isDropped, isItem, isNode } from "./things";
 
@@ -24,7 +24,7 @@ export function Details({ inspection }: { inspection: Inspection }) {
         <Section title="Dropped" aside={selected.source}>
           <Facts
             of={{
-              Rule: sentence(selected.reason),
+              Rule: prose(selected.reason),
               Text: selected.text,
               Role: words(selected.role),
               Box: place(selected.box),

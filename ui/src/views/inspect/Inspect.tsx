@@ -14,7 +14,7 @@ import type { Inspection } from "../../backend";
 import { Badge, Button, Divider, Field, Toolbar } from "../../components/controls";
 import { Empty, Notice, Spinner } from "../../components/feedback";
 import { Split } from "../../components/panels";
-import { count, duration, sentence } from "../../format";
+import { count, duration, prose } from "../../format";
 import { keyName, useKeys } from "../../shell/keys";
 import { setGoal, show, useShell } from "../../shell/store";
 import { startRun } from "../run/store";
@@ -118,7 +118,7 @@ function Workbench({ inspection }: { inspection: Inspection }) {
     <>
       {inspection.notes.map((note) => (
         <Notice key={note} tone="warn">
-          {sentence(note)}
+          {prose(note)}
         </Notice>
       ))}
       <Split name="item panel" side="right" size={410} panel={lists}>
@@ -179,7 +179,8 @@ function Welcome() {
 
 export function Status() {
   const inspection = useInspect((state) => state.inspection);
-  if (!inspection) return null;
+  const isShown = useShell((shell) => shell.view === "inspect");
+  if (!inspection || !isShown) return null;
   const { reading, items, timing } = inspection;
   return (
     <>

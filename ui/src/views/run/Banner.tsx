@@ -7,7 +7,7 @@ import { Choice } from "../../components/Choice";
 import { Button, Field } from "../../components/controls";
 import { actionName, rowOf } from "../../components/decision";
 import { Notice, type NoticeTone } from "../../components/feedback";
-import { count, sentence, words } from "../../format";
+import { count, prose, sentence, words } from "../../format";
 import { startFixture } from "../fixtures";
 import type { Hold } from "./follow";
 import { choose, control, useRun } from "./store";
@@ -34,7 +34,7 @@ export function Banner() {
     <section className="column fixed" aria-label="Outcome">
       {general.map((note) => (
         <Notice key={note} tone="warn">
-          {sentence(note)}
+          {prose(note)}
         </Notice>
       ))}
       {hold && <Held key={hold.data} hold={hold} />}

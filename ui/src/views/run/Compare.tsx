@@ -17,13 +17,12 @@ import { List } from "../../components/List";
 import { Split, Tabs } from "../../components/panels";
 import type { Mark } from "../../components/picture/marks";
 import { Picture } from "../../components/picture/Picture";
-import { count, sentence } from "../../format";
+import { count, moment, prose } from "../../format";
 import { useKeys } from "../../shell/keys";
 import { useLoaded } from "../../shell/useLoaded";
 import { ChangeList, changeCount, changeMarks } from "./Changes";
 import { targetOf } from "./Filmstrip";
 import { Standing } from "./Library";
-import { startOf } from "./RunBar";
 import { SideBySide } from "./SideBySide";
 import { useRun } from "./store";
 
@@ -35,7 +34,7 @@ export function Compare({ left, right }: { left: string; right: string }) {
   if (problem)
     return (
       <Notice tone="danger" onDismiss={back}>
-        {sentence(problem.message)}
+        {prose(problem.message)}
       </Notice>
     );
   return value ? <LinedUp {...value} /> : <div className="grow" />;
@@ -92,7 +91,7 @@ function LinedUp({ left, right, comparison: { pairs, parts_at } }: ComparedRuns)
             <span className="clip grow" title={run.about.goal}>
               {run.about.goal}
             </span>
-            <span className="muted small fixed">{startOf(run.about)}</span>
+            <span className="muted small fixed">{moment(run.about.started)}</span>
             <Standing {...run} />
           </div>
         ))}
@@ -126,7 +125,7 @@ function PairView({ left, right, pair, lines }: { left: SavedRun; right: SavedRu
   }));
   const difference = value?.difference || undefined;
   const details = !difference ? (
-    <Hint>{problem ? sentence(problem.message) : value && "Only one of the runs has this step."}</Hint>
+    <Hint>{problem ? prose(problem.message) : value && "Only one of the runs has this step."}</Hint>
   ) : (
     <Tabs
       label="Differences"

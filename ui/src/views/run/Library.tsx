@@ -5,12 +5,11 @@ import { commands, type Entry } from "../../backend";
 import { Badge, Button, Field } from "../../components/controls";
 import { Empty, Hint } from "../../components/feedback";
 import { List } from "../../components/List";
-import { count, sentence, words } from "../../format";
+import { count, moment, prose, words } from "../../format";
 import { useKeys } from "../../shell/keys";
 import { attempt } from "../../shell/store";
 import { useLoaded } from "../../shell/useLoaded";
 import { TONES } from "./Banner";
-import { startOf } from "./RunBar";
 import { openRun, useRun } from "./store";
 import { TourButton } from "./Tour";
 
@@ -40,7 +39,7 @@ export function Library() {
   const cancel = () => useRun.setState({ rival: undefined });
   useKeys({ "/": () => field.current?.select(), "mod+o": browse, escape: cancel });
 
-  if (problem) return <Hint>{sentence(problem.message)}</Hint>;
+  if (problem) return <Hint>{prose(problem.message)}</Hint>;
   if (!value) return <div className="grow" />;
   const folderButton = (
     <Button icon={FolderOpen} title="A run that is kept elsewhere" onClick={browse}>
@@ -116,7 +115,7 @@ export function Library() {
                   <span className="muted small">
                     {entry.about && count(entry.steps, entry.about.client ? "call" : "step")}
                   </span>
-                  <span className="muted small">{entry.about && startOf(entry.about)}</span>
+                  <span className="muted small">{entry.about && moment(entry.about.started)}</span>
                 </button>
                 <Button
                   variant="quiet"

@@ -5,7 +5,7 @@ import { Badge, Button } from "../../components/controls";
 import { actionName, Confidence, Questions } from "../../components/decision";
 import { Notice } from "../../components/feedback";
 import { Facts, Section } from "../../components/panels";
-import { duration, sentence, words } from "../../format";
+import { duration, prose, words } from "../../format";
 import { openRun, useRun } from "./store";
 
 type Props = {
@@ -24,7 +24,7 @@ export function Reasons({ step, opened: { decision, inputs }, onHover, onSelect 
   const notes = step.notes.filter((note) => !isSplit(note));
   return (
     <div className="scroll">
-      {step.problem && <Notice tone="warn">{sentence(step.problem)}</Notice>}
+      {step.problem && <Notice tone="warn">{prose(step.problem)}</Notice>}
       <Section title={`${call ? "Call" : "Step"} ${step.number}`} aside={<Effect step={step} />}>
         <h2 className="step-action selectable">{actionName(step)}</h2>
         {about && !call && <Confidence value={step.confidence} threshold={about.min_confidence} />}
@@ -62,7 +62,7 @@ export function Reasons({ step, opened: { decision, inputs }, onHover, onSelect 
         <Section title="Notes">
           {notes.map((note) => (
             <p key={note} className="selectable">
-              {sentence(note)}
+              {prose(note)}
             </p>
           ))}
         </Section>

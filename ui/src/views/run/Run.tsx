@@ -3,7 +3,7 @@ import { useEffect, useMemo } from "react";
 import { commands, type Mode } from "../../backend";
 import { Badge, Button, Divider, Field, Toolbar } from "../../components/controls";
 import { Empty, Hint, Spinner } from "../../components/feedback";
-import { sentence } from "../../format";
+import { prose } from "../../format";
 import { keyName, useKeys } from "../../shell/keys";
 import { setGoal, useShell } from "../../shell/store";
 import { WindowChoice } from "../../shell/WindowChoice";
@@ -93,7 +93,7 @@ function ShownRun({ folder }: { folder: string }) {
           <Hint>The run ended before its first step.</Hint>
         )
       ) : "damage" in frame ? (
-        <Hint>{sentence(frame.damage)}</Hint>
+        <Hint>{prose(frame.damage)}</Hint>
       ) : (
         <StepView folder={folder} step={frame} />
       )}

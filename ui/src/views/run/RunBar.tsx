@@ -1,14 +1,10 @@
 /** Which saved run this is, and what can be done with it as a whole. */
 import { ChevronLeft, FileDown, GitCompareArrows, Trash2 } from "lucide-react";
-import type { About } from "../../backend";
 import { Badge, Button } from "../../components/controls";
 import { Notice } from "../../components/feedback";
-import { count } from "../../format";
+import { count, moment } from "../../format";
 import { useKeys } from "../../shell/keys";
 import { closeRun, deleteRun, exportRun, useRun } from "./store";
-
-const DATE = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
-export const startOf = (about: About) => DATE.format(new Date(about.started));
 
 export function RunBar({ folder }: { folder: string }) {
   const { about, steps, damaged, live, exported } = useRun();
@@ -26,7 +22,7 @@ export function RunBar({ folder }: { folder: string }) {
       {live && <Badge tone="accent">running</Badge>}
       <span className="muted small clip grow">
         {[
-          startOf(about),
+          moment(about.started),
           count(steps.length + damaged.length, about.client ? "call" : "step"),
           !about.client && about.classifier,
         ]

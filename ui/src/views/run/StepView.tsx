@@ -11,7 +11,7 @@ import { Split, type Tab, Tabs } from "../../components/panels";
 import type { Mark } from "../../components/picture/marks";
 import { Picture } from "../../components/picture/Picture";
 import { centre, smallestAt } from "../../components/picture/viewport";
-import { sentence } from "../../format";
+import { prose } from "../../format";
 import { useKeys } from "../../shell/keys";
 import { useLoaded } from "../../shell/useLoaded";
 import { startFixture } from "../fixtures";
@@ -32,7 +32,7 @@ export function StepView({ folder, step }: { folder: string; step: Step }) {
     step,
     opened: await commands.openStep(folder, step.number),
   }));
-  if (problem) return <Hint>{sentence(problem.message)}</Hint>;
+  if (problem) return <Hint>{prose(problem.message)}</Hint>;
   if (!value) return <div className="grow" />;
   // Until the next step's inputs are here, the last one stays whole: item numbers mean nothing across steps.
   return <Opened folder={folder} step={value.step.number === step.number ? step : value.step} opened={value.opened} />;

@@ -15,7 +15,7 @@ import { actionName, heatMarks, rowOf, targetQuestion } from "../../components/d
 import { Notice } from "../../components/feedback";
 import { Section } from "../../components/panels";
 import type { Mark } from "../../components/picture/marks";
-import { percent, sentence } from "../../format";
+import { percent, prose } from "../../format";
 import { setGoal } from "../../shell/store";
 import { useLoaded } from "../../shell/useLoaded";
 import { SideBySide } from "./SideBySide";
@@ -165,7 +165,7 @@ export function WhatIf({ whatIf, opened: { decision, inputs }, onHover }: Props)
           </div>
         </div>
       </Section>
-      {problem && <Notice tone="danger">{sentence(problem.message)}</Notice>}
+      {problem && <Notice tone="danger">{prose(problem.message)}</Notice>}
       {replayed && rows && (
         <>
           <Section

@@ -3,7 +3,7 @@ import { Stethoscope } from "lucide-react";
 import { create } from "zustand";
 import { type Check, commands, type Health } from "../../backend";
 import { Badge, Button } from "../../components/controls";
-import { sentence } from "../../format";
+import { prose } from "../../format";
 import { attempt, notify } from "../../shell/store";
 import { Card, Row } from "./fields";
 
@@ -35,13 +35,16 @@ export async function examineAtFirstLaunch() {
 
 const TONES = { ok: "good", warning: "warn", failure: "danger" } as const satisfies Record<Health, string>;
 
+/** It goes first on the page if it has something to fix. */
+export const needsAttention = () => !!useChecks.getState().checks?.some(({ health }) => health !== "ok");
+
 export function Doctor() {
   const { checks, busy } = useChecks();
   return (
     <Card title="This machine" about="The display, permissions and models that a run needs.">
       {checks?.map(({ name, health, says }) => (
         <Row key={name + says} label={name}>
-          <span className="grow muted selectable">{health === "ok" ? says : sentence(says)}</span>
+          <span className="grow muted selectable">{health === "ok" ? says : prose(says)}</span>
           <Badge tone={TONES[health]}>{health}</Badge>
         </Row>
       ))}

@@ -1,11 +1,11 @@
 import { FileWarning } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import type { OcrKind, Snapshot } from "../../backend";
 import { Badge, Button } from "../../components/controls";
 import { Empty } from "../../components/feedback";
-import { sentence } from "../../format";
+import { prose, sentence } from "../../format";
 import { dismiss } from "../../shell/store";
-import { Doctor } from "./Doctor";
+import { Doctor, needsAttention } from "./Doctor";
 import { Card, Check, Choice, Row, Text, where } from "./fields";
 import { Privacy } from "./Privacy";
 import { Classifier, Writer } from "./Providers";
@@ -17,6 +17,7 @@ import "./settings.css";
 
 export function Settings() {
   const { now, problem } = useSettings();
+  const [doctorFirst] = useState(needsAttention);
   useEffect(() => {
     // This page says what the notices about the settings do.
     dismiss(({ message }) => useSettings.getState().now?.notes.includes(message) ?? false);
@@ -32,7 +33,7 @@ export function Settings() {
         title="The settings cannot be read"
         actions={<Button onClick={reload}>Try again</Button>}
       >
-        <p className="selectable">{sentence(problem.message)}</p>
+        <p className="selectable">{prose(problem.message)}</p>
       </Empty>
     );
   }
@@ -42,6 +43,7 @@ export function Settings() {
   return (
     <div className="scroll grow">
       <div className="settings">
+        {doctorFirst && <Doctor />}
         <Privacy now={now} />
         <Classifier file={file} provider={provider("classifier")} />
         <Writer file={file} provider={provider("writer")} />
@@ -49,7 +51,7 @@ export function Settings() {
         <Acting file={file} />
         <Shortcuts file={file} />
         <Sites file={file} />
-        <Doctor />
+        {!doctorFirst && <Doctor />}
         <Storage />
         <Sources now={now} />
       </div>

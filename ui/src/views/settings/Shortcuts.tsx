@@ -2,6 +2,7 @@ import { type KeyboardEvent, useState } from "react";
 import { Button } from "../../components/controls";
 import { sentence } from "../../format";
 import { keyName } from "../../shell/keys";
+import { useShell } from "../../shell/store";
 import { Card, Row } from "./fields";
 import { shortcutOf } from "./shortcut";
 import { edit, type File } from "./store";
@@ -18,6 +19,8 @@ const PURPOSES: [Purpose, string][] = [
 
 export function Shortcuts({ file }: { file: File }) {
   const [listening, listen] = useState<Purpose>();
+  const wayland = useShell((shell) => shell.startup?.wayland);
+  const reach = wayland ? "On Wayland they work only from XWayland windows." : "They work from any app.";
   function onKeyDown(event: KeyboardEvent) {
     if (!listening) return;
     const keys = shortcutOf(event);
@@ -27,7 +30,7 @@ export function Shortcuts({ file }: { file: File }) {
     if (keys) edit(({ shortcuts }) => Object.assign(shortcuts, { [listening]: keys }));
   }
   return (
-    <Card title="Shortcuts" about="They work from any app. Click one, then press the new keys.">
+    <Card title="Shortcuts" about={`${reach} Click one, then press the new keys.`}>
       {PURPOSES.map(([purpose, does]) => (
         <Row key={purpose} label={sentence(purpose)}>
           <span className="setting-keys">

@@ -6,7 +6,7 @@ import { Hint } from "../../components/feedback";
 import { Tabs } from "../../components/panels";
 import type { Mark } from "../../components/picture/marks";
 import { Picture, useViewport } from "../../components/picture/Picture";
-import { dimensions, sentence } from "../../format";
+import { dimensions, prose } from "../../format";
 import { useKeys } from "../../shell/keys";
 import { useLoaded } from "../../shell/useLoaded";
 import { inPanorama, spans } from "./spans";
@@ -16,7 +16,7 @@ export function Pictures({ shot: { folder, record } }: { shot: SavedShot }) {
   const side = useSheets((state) => state.side);
   const { value: pictures, problem } = useLoaded(folder, () => commands.shotPictures(folder));
   const seams = useMemo(() => seamMarks(record), [record]);
-  if (problem) return <Hint>{sentence(problem.message)}</Hint>;
+  if (problem) return <Hint>{prose(problem.message)}</Hint>;
 
   const sheet = pictures && (
     <Picture picture={pictures.sheet} label="The sheet">

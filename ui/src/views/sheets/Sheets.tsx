@@ -6,7 +6,7 @@ import { Button, Divider, Toolbar } from "../../components/controls";
 import { Empty, Notice, Spinner } from "../../components/feedback";
 import { List } from "../../components/List";
 import { Split } from "../../components/panels";
-import { count } from "../../format";
+import { count, moment } from "../../format";
 import { useKeys } from "../../shell/keys";
 import { useShell } from "../../shell/store";
 import { useLoaded } from "../../shell/useLoaded";
@@ -135,7 +135,7 @@ function Workbench({ shots, shot }: { shots: SavedShot[]; shot: SavedShot }) {
 
 function Row({ shot: { folder, record } }: { shot: SavedShot }) {
   const sheet = useLoaded(folder, () => commands.shotPictures(folder)).value?.sheet;
-  const when = new Date(record.taken).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const when = moment(record.taken);
   return (
     <>
       <span className="thumbnail">{sheet && <img src={thumbnailUrl(sheet)} alt="" />}</span>
