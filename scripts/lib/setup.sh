@@ -41,8 +41,11 @@ prepare_build() {
   install_ui_packages
 }
 
+# The tests on a desktop need Chromium and Firefox ESR as plain programs, which Debian has and Ubuntu does not.
+can_test_desktops() { grep -qsx ID=debian /etc/os-release || { has chromium && has firefox-esr; }; }
+
 prepare_tests() {
-  prepare_build "${TEST_PACKAGES[@]}"
+  if can_test_desktops; then prepare_build "${TEST_PACKAGES[@]}"; else prepare_build; fi
   if ! cargo clippy --version >/dev/null 2>&1 || ! cargo fmt --version >/dev/null 2>&1; then
     step "Installing clippy and rustfmt"
     rustup component add clippy rustfmt
