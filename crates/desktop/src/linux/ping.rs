@@ -29,8 +29,9 @@ pub fn catch_up(x: &X11, window: u32, proceed: Proceed) -> Result<()> {
     let (answers, pid) = (is_answered_by(x, window), x.pid(window));
     let ping = [x.atoms._NET_WM_PING, PINGS.fetch_add(1, Ordering::Relaxed), window, 0, 0];
     if answers {
-        // The answer goes to the root window.
-        let listening = ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY);
+        // The answer goes to the root window, from Qt under another mask than the standard's.
+        let masks = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY;
+        let listening = ChangeWindowAttributesAux::new().event_mask(masks);
         x.conn.change_window_attributes(x.root, &listening)?;
         let message = ClientMessageEvent::new(32, window, x.atoms.WM_PROTOCOLS, ping);
         x.conn.send_event(false, window, EventMask::NO_EVENT, message)?;
