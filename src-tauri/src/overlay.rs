@@ -134,14 +134,24 @@ fn build(app: &AppHandle, number: usize) -> tauri::Result<WebviewWindow> {
         .accept_first_mouse(true)
         .visible(false)
         .build()?;
-    // Window managers keep ordinary windows clear of their panels, and so out of the corner.
+    // A window manager would keep it clear of its panels and under a full-screen window, or make room for it by
+    // moving the target.
     #[cfg(target_os = "linux")]
-    app.run_on_main_thread({
-        use gtk::prelude::GtkWindowExt;
-        let window = window.clone();
-        move || window.gtk_window().iter().for_each(|own| own.set_type_hint(gtk::gdk::WindowTypeHint::Dock))
-    })?;
+    on_x11(&window, |own| own.set_override_redirect(true))?;
     Ok(window)
+}
+
+#[cfg(target_os = "linux")]
+fn on_x11(window: &WebviewWindow, change: fn(&gtk::gdk::Window)) -> tauri::Result<()> {
+    use gtk::prelude::WidgetExt;
+
+    let own = window.clone();
+    window.run_on_main_thread(move || {
+        if let Ok(widget) = own.gtk_window() {
+            widget.realize();
+            widget.window().iter().for_each(change);
+        }
+    })
 }
 
 /// A monitor, its window, and that window's box when it is in the stop corner.
@@ -166,9 +176,11 @@ impl Place {
 
     fn show_at(&self, Point { x, y, .. }: Point<Desk>) -> Result<()> {
         let at = if COUNTS_IN_POINTS { Position::Logical((x, y).into()) } else { Position::Physical((x, y).into()) };
-        // Some window managers place a window anew whenever it is shown.
+        // Some systems place a window anew whenever it is shown.
         self.window.set_position(at)?;
         self.window.show()?;
+        #[cfg(target_os = "linux")]
+        on_x11(&self.window, gtk::gdk::Window::raise)?;
         Ok(self.window.set_position(at)?)
     }
 }

@@ -42,10 +42,13 @@ fn parse() -> Cli {
             error.exit();
         }
         if let Some(ContextValue::Strings(similar)) = error.get(ContextKind::SuggestedSubcommand)
-            && let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand).filter(|it| !it.to_string().contains(' '))
+            && let Some(ContextValue::String(word)) =
+                error.get(ContextKind::InvalidSubcommand).filter(|it| !it.to_string().contains(' '))
             && let Some(command) = similar.last()
         {
-            terminal::say(format_args!("note: '{word}' is taken as a goal. For the command, write `clicker {command}`."));
+            terminal::say(format_args!(
+                "note: '{word}' is taken as a goal. For the command, write `clicker {command}`."
+            ));
         }
         args.insert(1, "run".into());
         Cli::try_parse_from(args).unwrap_or_else(|mut error| {

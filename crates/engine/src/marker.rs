@@ -80,7 +80,7 @@ pub struct Marker {
 
 impl Marker {
     pub fn start(kill: KillSwitch, control: impl Fn(Control) + Send + 'static) -> io::Result<Self> {
-        let mut command = Command::new(program().ok_or(io::ErrorKind::NotFound)?);
+        let mut command = Command::new(program().ok_or_else(|| io::Error::other("it is not installed"))?);
         let mut child =
             command.arg("--marker").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let lines = child.stdout.take().map(BufReader::new).into_iter().flat_map(BufRead::lines);

@@ -161,7 +161,8 @@ pub async fn storage(app: AppHandle) -> Result<Storage> {
             Stored { name: model.name, path, bytes }
         });
         let home = &engine.settings.home;
-        let folders = [("Runs", RunFolder::root(home)), ("Long shots", SavedShot::root(home)), ("Fixtures", fixture::root(home))];
+        let folders =
+            [("Runs", RunFolder::root(home)), ("Long shots", SavedShot::root(home)), ("Fixtures", fixture::root(home))];
         let folders = folders.map(|(name, path)| Stored {
             name,
             path: Some(path.display().to_string()),

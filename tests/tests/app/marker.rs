@@ -96,6 +96,9 @@ fn each_monitor_has_the_marker_and_a_compositor_changes_neither_it_nor_a_capture
         (left == right && is_red(&left[(0, 0)]) && left[(300, 4)].0.iter().all(|&shade| shade < 80)).then_some(left)
     };
     eventually("a bar in each corner", bars);
+    desk.run("wmctrl", &["-ir", &under.id.to_string(), "-b", "add,fullscreen"]);
+    eventually("a full-screen window", || (desk.desktop.capture(&under).ok()?.frame.height() > 700).then_some(()));
+    eventually("the same bars over it", bars);
 
     // With shadows.
     desk.start(desk.command("xcompmgr").args(["-c", "-C"]));

@@ -1,7 +1,8 @@
-//! In every toolkit and at every scale, the tree's box is where the pixels are, and a click on it lands.
+//! In every toolkit and at every scale, the tree's box is where the pixels and OCR's words are, and a click on it lands.
 
 use clicker_screen::{Flag, Role, Window};
 use clicker_tests::{Desk, Site, eventually};
+use serde_json::Value;
 
 use crate::{Seen, click, control, form_command, look_for};
 
@@ -21,6 +22,13 @@ fn press_target(desk: &Desk, window: &Window) -> Seen {
     });
     assert!(seen.tree.nodes.iter().any(|node| node.role == Role::PasswordField && node.value.is_none()));
     assert!(seen.find(Role::TextField, "Name").is(Flag::Editable));
+    eventually("OCR to find a button's word in its box", || {
+        let printed = desk.clicker().args(["inspect", "--json", "--countdown", "0"]).output().unwrap().stdout;
+        let report: Value = serde_json::from_slice(&printed).ok()?;
+        let is_merged =
+            |item: &Value| (item["text"] == "Target" || item["text"] == "Save") && item["source"] == "ax+ocr";
+        report["items"].as_array()?.iter().any(is_merged).then_some(())
+    });
     desk.gate().send(window, &click(seen.centre())).unwrap();
     seen
 }
@@ -72,7 +80,7 @@ fn page_in(open: impl Fn(&Desk, &str) -> Window) {
 
 #[test]
 fn clicks_land_in_chromium() {
-    for scale in ["1.25", "2"] {
+    for scale in ["1", "1.25", "2"] {
         page_in(|desk, url| {
             let window = desk.chromium_with(url, &[&format!("--force-device-scale-factor={scale}")]).window;
             desk.gate().send(&window, &click(control(desk, &window, "Restore").centre())).unwrap();
@@ -84,7 +92,7 @@ fn clicks_land_in_chromium() {
 
 #[test]
 fn clicks_land_in_firefox() {
-    for scale in ["1.25", "2"] {
+    for scale in ["1", "1.25", "2"] {
         page_in(|desk, url| desk.firefox(url, &[("layout.css.devPixelsPerPx", &format!("{scale:?}"))]));
     }
 }

@@ -3,9 +3,9 @@ use std::time::{Duration, Instant};
 
 use clicker_desktop::{Address, Error, Gate, Input, KillSwitch, Stop, connect};
 use clicker_screen::{Flag, Window};
-use clicker_tests::{Desk, eventually};
+use clicker_tests::{Desk, Site, eventually};
 
-use crate::{control, controls_page, form, keys, look_for, start_helper, typed_into, xterm};
+use crate::{control, controls_page, form, form_command, keys, look_for, start_helper, typed_into, xterm};
 
 const MIXED: &str = "Hello (World)? a+b=c ~`^|\\ \"ÀÉß€\" Привет ΑΩ สวัสดี مرحبا 日本語 😀 aaAA";
 
@@ -28,9 +28,13 @@ fn arrives_in(desk: &Desk, window: &Window, text: &str) {
 }
 
 #[test]
-fn text_arrives_exactly_in_chromium() {
+fn text_arrives_exactly_in_chromium_while_every_core_is_busy() {
     let (desk, _site, window) = controls_page();
     look_for(&desk, &window, |node| node.name == "Notes" && node.is(Flag::Focused));
+    for _ in 0..std::thread::available_parallelism().unwrap().get() {
+        #[expect(clippy::zombie_processes, reason = "it ends with the desk")]
+        desk.start(&mut desk.command("yes"));
+    }
     arrives_in(&desk, &window, &format!("{}\n{}", many_scripts(), "The Quick (brown) fox? ".repeat(20)));
 }
 
@@ -50,9 +54,22 @@ fn text_arrives_exactly_under_any_layout_and_lock_and_the_keyboard_is_left_as_it
 }
 
 #[test]
+fn text_arrives_exactly_in_qt_gtk_4_and_firefox() {
+    let (desk, site) = (Desk::new(), Site::new());
+    for toolkit in ["qt", "gtk4"] {
+        let window = desk.open(form_command(&desk, toolkit).env("GSK_RENDERER", "cairo")).window;
+        arrives_in(&desk, &window, &many_scripts());
+    }
+    let window = desk.firefox(&site.url("controls.html"), &[]);
+    look_for(&desk, &window, |node| node.name == "Notes" && node.is(Flag::Focused));
+    arrives_in(&desk, &window, &many_scripts());
+}
+
+#[test]
 fn text_arrives_exactly_in_xterm_and_only_there() {
     let desk = Desk::new();
-    let (back, text) = (xterm(&desk, "back", "white", "40x10+50+50"), many_scripts() + "\n");
+    let (back, text) =
+        (xterm(&desk, "back", "white", "40x10+50+50"), many_scripts() + &"The Quick (brown) fox? ".repeat(200) + "\n");
     xterm(&desk, "front", "white", "40x10+50+50");
     desk.gate().send(&back.window, &Input::Type(text.clone())).unwrap();
     eventually("the line", || typed_into(&desk, "back").ends_with('\n').then_some(()));

@@ -8,7 +8,8 @@ use crate::terminal::{self, print};
 
 pub fn run(common: &Common) -> Result {
     let engine = common.engine()?;
-    let checks = [engine.doctor(&common.address()?), Vec::from_iter(check_shortcuts()), engine.check_providers()].concat();
+    let checks =
+        [engine.doctor(&common.address()?), Vec::from_iter(check_shortcuts()), engine.check_providers()].concat();
     let is_ready = checks.iter().all(|check| check.health != Health::Failure);
     if common.json {
         terminal::print_json(&serde_json::json!({"ready": is_ready, "checks": checks}));

@@ -70,16 +70,22 @@ pub fn runtime_folder() -> io::Result<PathBuf> {
     fs::create_dir_all(&folder).map(|()| folder)
 }
 
-/// A window's own pixels. A menu on Windows, which xcap does not list, and the menu bar on macOS, which is see-through,
-/// are read from the screen if nothing is over them.
+/// A window's own pixels, or else the screen's in its place. xcap does not list a menu on Windows, some windows there
+/// give a blank, and the menu bar on macOS is see-through.
 fn pixels(stack: &Stack, surface: &Surface, app: Option<u32>) -> xcap::XCapResult<RgbaImage> {
-    let Window { id, bounds, .. } = surface.window;
-    let listed = xcap::Window::all()?.into_iter().find(|window| window.id().ok() == Some(id));
-    if let Some(window) = listed.filter(|_| surface.kind != Kind::MenuBar) {
-        return window.capture_image();
+    let listed = xcap::Window::all()?.into_iter().find(|window| window.id().ok() == Some(surface.window.id));
+    match listed.filter(|_| surface.kind != Kind::MenuBar).map(|window| window.capture_image()) {
+        Some(Ok(own)) if own.pixels().any(|pixel| *pixel != own[(0, 0)]) => Ok(own),
+        Some(blank) => from_screen(stack, &surface.window, app).or(blank),
+        None => from_screen(stack, &surface.window, app),
     }
-    let mut in_front = stack.0.iter().take_while(|other| other.window.id != id).map(|other| &other.window);
-    if in_front.any(|other| other.pid != app && other.bounds.intersection(bounds).is_some()) {
+}
+
+/// Only if nothing is over it but the app's own menus.
+fn from_screen(stack: &Stack, &Window { id, bounds, .. }: &Window, app: Option<u32>) -> xcap::XCapResult<RgbaImage> {
+    let is_foreign = |other: &&Surface| other.window.pid != app || other.kind == Kind::App;
+    let mut in_front = stack.0.iter().take_while(|other| other.window.id != id).filter(is_foreign);
+    if in_front.any(|other| other.window.bounds.intersection(bounds).is_some()) {
         return Err(xcap::XCapError::new("another window covers it"));
     }
     let monitor = xcap::Monitor::from_point(bounds.x, bounds.y)?;

@@ -48,7 +48,8 @@ pub fn merge(drafts: &mut Drafts, lines: &[Line]) {
             seen[at].extend(agrees.then_some(bounds));
             account_for(item, &text, bounds, agrees)
         });
-        let is_speck = node.is_none() && text.len() == 1 && !squash(&text).is_empty() && bounds.height <= SPECK.min(2 * usual / 5);
+        let is_speck =
+            node.is_none() && text.len() == 1 && !squash(&text).is_empty() && bounds.height <= SPECK.min(2 * usual / 5);
         let reason = reason.or(is_speck.then(|| "a speck, such as a rounded corner".into()));
         let is_private = node.is_some_and(|at| drafts.all[at].item.role == Role::PasswordField);
         let draft = drafts.push_text(if is_private { String::new() } else { text }, bounds, doubtful);

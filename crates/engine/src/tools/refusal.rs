@@ -49,7 +49,10 @@ pub enum Refusal {
     NothingToPaste,
     #[error("What was copied is a password or the like, so it cannot be read. Paste it with the hotkey mod+v.")]
     PasteOnly,
-    #[error("No window has {wanted:?} in its title. Give part of a title, or one of the open apps: {:?}.", Vec::from_iter(apps))]
+    #[error(
+        "No window has {wanted:?} in its title. Give part of a title, or one of the open apps: {:?}.",
+        Vec::from_iter(apps)
+    )]
     NoSuchWindow { wanted: String, apps: BTreeSet<String> },
     #[error("The user denied this call in Clicker's app, so nothing was sent. Do not repeat it; ask them. {0}")]
     Denied(String),

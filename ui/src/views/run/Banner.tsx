@@ -69,7 +69,7 @@ export function Banner() {
       )}
       {summary && (
         <Notice tone={TONES[summary.outcome] ?? "warn"} title={titleOf(summary.outcome)}>
-          {sentence(answer)}
+          {prose(answer)}
           {isWritten && rest.map((line) => `\n${line}`)}
           <div className="row muted">
             {evidence.length > 0 && (

@@ -17,6 +17,11 @@ import { TourButton } from "./Tour";
 const REFRESH_MS = 3000;
 
 const nameOf = ({ about, folder }: Entry) => about?.goal ?? folder.split(/[\\/]/).at(-1) ?? folder;
+/** With no writer, an answer's first sentence only repeats the outcome. */
+function gist({ about }: Entry) {
+  const [line] = about?.summary?.answer.split("\n") ?? [];
+  return about?.summary?.calls.writer || about?.summary?.outcome === "failed" ? line : line?.replace(/^[^.']+\. /, "");
+}
 const doom = (entry: Entry) => useRun.setState({ doomed: { folder: entry.folder, name: nameOf(entry) } });
 
 export function Library() {
@@ -109,8 +114,7 @@ export function Library() {
                 <button type="button" tabIndex={-1} className="entry" onClick={() => open(entry.folder)}>
                   <Standing {...entry} />
                   <span className="clip">
-                    {nameOf(entry)}{" "}
-                    <span className="muted small">{entry.problem ?? entry.about?.summary?.answer.split("\n")[0]}</span>
+                    {nameOf(entry)} <span className="muted small">{entry.problem ?? gist(entry)}</span>
                   </span>
                   <span className="muted small">
                     {entry.about && count(entry.steps, entry.about.client ? "call" : "step")}
