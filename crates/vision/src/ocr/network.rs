@@ -1,12 +1,10 @@
 //! An ONNX network whose every failure names its file.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use rten::{Model, ModelOptions};
-use rten_onnx::onnx::{GraphProto, ModelProto};
+use rten::Model;
 use rten_tensor::NdTensor;
 
 use crate::{Error, Result};
@@ -19,18 +17,6 @@ pub struct Network {
 impl Network {
     pub fn load(path: &Path) -> Result<Self> {
         Ok(Self { model: blaming(path, || Model::load_file(path))?, path: path.to_owned() })
-    }
-
-    /// Loads a network after `rewrite` has changed its graph.
-    pub fn load_rewritten<T>(path: &Path, rewrite: impl FnOnce(&mut GraphProto) -> T) -> Result<(Self, T)> {
-        blaming(path, || -> Result<_, Box<dyn std::error::Error>> {
-            let mut file = ModelProto::parse_file(File::open(path)?)?;
-            let outcome = rewrite(file.graph.as_mut().ok_or("it holds no network")?);
-            let bytes = file.write_buf()?;
-            drop(file);
-            let model = ModelOptions::with_all_ops().prepack_weights(true).load(bytes)?;
-            Ok((Self { model, path: path.to_owned() }, outcome))
-        })
     }
 
     pub fn run<const N: usize>(&self, input: NdTensor<f32, 4>) -> Result<NdTensor<f32, N>> {

@@ -11,8 +11,9 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 use super::PpocrFiles;
 use super::ctc::{self, Step};
+use super::tuning::Tuned;
 use crate::Result;
-use crate::ocr::network::{Network, blaming};
+use crate::ocr::network::blaming;
 use crate::ocr::reader::Span;
 use crate::ocr::strip::{PAPER, Strip};
 
@@ -31,20 +32,19 @@ const WINDOW: u32 = 1600;
 const OVERLAP: u32 = 160;
 
 pub struct Recogniser {
-    network: Network,
-    height: u32,
+    network: Tuned,
     /// By class: the blank, the characters, a space.
     alphabet: Vec<String>,
 }
 
 impl Recogniser {
     pub fn load(files: &impl PpocrFiles) -> Result<Self> {
-        let (network, height) = Network::load_rewritten(&files.recogniser()?, super::tuning::tune)?;
-        let characters = match network.model.metadata().get("character") {
+        let network = Tuned::load(&files.recogniser()?)?;
+        let characters = match &network.characters {
             Some(listed) => listed.lines().map(str::to_owned).collect(),
             None => listed_characters(&files.alphabet()?)?,
         };
-        Ok(Self { network, height, alphabet: [vec![String::new()], characters, vec![" ".to_owned()]].concat() })
+        Ok(Self { network, alphabet: [vec![String::new()], characters, vec![" ".to_owned()]].concat() })
     }
 
     pub fn read(&self, strips: &[&Strip]) -> Result<Vec<Vec<Span>>> {
@@ -58,7 +58,7 @@ impl Recogniser {
     }
 
     fn read_one(&self, strip: &Strip) -> Result<Vec<Span>> {
-        let down = self.height as f32 * INK_SHARE / strip.bounds.height.max(LOWEST_INK) as f32;
+        let down = self.network.height as f32 * INK_SHARE / strip.bounds.height.max(LOWEST_INK) as f32;
         let across = (COLUMNS_PER_STROKE * strip.strokes_per_column()).clamp(0.95 * down, 2.0 * down);
         Ok(ctc::words(&self.steps(strip, across, down)?, &self.alphabet, strip))
     }
@@ -67,8 +67,13 @@ impl Recogniser {
         let scaled = strip.scaled(across, down);
         let width = (scaled.width() + 2 * MARGIN).next_multiple_of(STEP).max(NARROWEST);
         let margin = (width - scaled.width()) / 2;
-        let mut page = GrayImage::from_pixel(width, self.height, Luma([PAPER]));
-        imageops::replace(&mut page, &scaled, margin.into(), (i64::from(self.height) - i64::from(scaled.height())) / 2);
+        let mut page = GrayImage::from_pixel(width, self.network.height, Luma([PAPER]));
+        imageops::replace(
+            &mut page,
+            &scaled,
+            margin.into(),
+            (i64::from(self.network.height) - i64::from(scaled.height())) / 2,
+        );
 
         let mut steps = Vec::new();
         for left in (0..width.saturating_sub(OVERLAP).max(1)).step_by((WINDOW - OVERLAP) as usize) {
@@ -87,8 +92,8 @@ impl Recogniser {
         let rows = page.chunks_exact(page.width() as usize);
         let plane = rows.flat_map(|row| &row[left as usize..][..width as usize]);
         let plane: Vec<f32> = plane.map(|&level| f32::from(level) / 127.5 - 1.0).collect();
-        let input = NdTensor::from_data([1, 3, self.height as usize, width as usize], plane.repeat(3));
-        let output = self.network.run::<3>(input)?;
+        let input = NdTensor::from_data([1, 3, self.network.height as usize, width as usize], plane.repeat(3));
+        let output = self.network.run(input)?;
         let (classes, known) = (output.size(2), self.alphabet.len());
         blaming(&self.network.path, || match classes == known {
             true => Ok(()),
