@@ -48,6 +48,9 @@ pub trait Desktop: Send + Sync {
     /// The tree of what was captured, with boxes in its pixels. Problems are in [`Tree::notes`].
     fn tree(&self, capture: &Capture) -> Tree;
 
+    /// Asks the app that was walked last to bring its tree up to date with its pixels, which takes it a moment.
+    fn hasten_tree(&self) {}
+
     /// Why apps may have no tree here, with the fix.
     fn tree_trouble(&self) -> Option<String> {
         None

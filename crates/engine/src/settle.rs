@@ -29,15 +29,20 @@ impl Hands {
         let mut restless = self.restless.lock().unwrap_or_else(PoisonError::into_inner);
         let (start, mut last) = (Instant::now(), before.cloned());
         let mut quiet_at = start + REACTION;
-        let mut still_moving = Tiles::new();
+        let (mut still_moving, mut was_changing) = (Tiles::new(), false);
         loop {
             let captured_at = Instant::now();
             // A window that has gone has nothing left to wait for.
             let Ok(capture) = self.desktop.capture(window) else { return Ok(()) };
             let changed = last.map_or_else(Tiles::new, |last| changed_tiles(&last, &capture.frame));
-            if !changed.is_subset(&restless.0) {
+            let is_changing = !changed.is_subset(&restless.0);
+            if is_changing {
                 quiet_at = Instant::now() + QUIET;
+            } else if was_changing {
+                // The tree can catch up while the quiet is waited out.
+                self.desktop.hasten_tree();
             }
+            was_changing = is_changing;
             if start.elapsed() > LIMIT / 2 {
                 still_moving.extend(changed);
             }

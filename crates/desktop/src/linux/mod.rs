@@ -86,6 +86,10 @@ impl Desktop for Session {
         self.accessibility.tree(self.bus(), self.stack(), capture, self.address.tree_limit)
     }
 
+    fn hasten_tree(&self) {
+        self.accessibility.hasten();
+    }
+
     fn tree_trouble(&self) -> Option<String> {
         atspi::trouble(self.bus(), &self.address).map(str::to_owned)
     }

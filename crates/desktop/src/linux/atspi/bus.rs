@@ -1,14 +1,16 @@
 //! Calls on the accessibility bus: many in flight at once, and none past a deadline.
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::pin::pin;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use async_io::{Timer, block_on};
 use clicker_screen::Handle;
-use futures::StreamExt;
 use futures::future::{Either, select};
+use futures::stream::SelectAll;
+use futures::{Stream, StreamExt, stream};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use zbus::connection::Builder;
 use zbus::message::Type as MessageKind;
@@ -71,35 +73,87 @@ fn until<T>(deadline: Instant, work: impl Future<Output = T>) -> Option<T> {
     }
 }
 
+/// What comes in on a line. It is read on the caller's thread, since handing over each reply costs more than parsing it.
+fn messages(line: &Connection) -> impl Stream<Item = zbus::Result<Message>> + use<> {
+    let executor = line.executor().clone();
+    let reading = stream::once(async move {
+        loop {
+            executor.tick().await;
+        }
+    });
+    stream::select(MessageStream::from(line), reading)
+}
+
+/// The connections that outlast a walk.
+#[derive(Clone)]
+pub struct Lines {
+    bus: Connection,
+    /// By app, a socket of its own if it has one. Going round the bus's daemon saves a third of the work.
+    direct: Arc<Mutex<HashMap<String, Option<Connection>>>>,
+}
+
+impl Lines {
+    fn direct(&self) -> MutexGuard<'_, HashMap<String, Option<Connection>>> {
+        self.direct.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn to(&self, app: &str) -> Connection {
+        self.direct().get(app).cloned().flatten().unwrap_or_else(|| self.bus.clone())
+    }
+}
+
 pub struct Bus {
-    pub connection: Connection,
+    pub lines: Lines,
     pub deadline: Instant,
     /// Some call went unanswered for lack of time.
     pub late: Cell<bool>,
 }
 
 impl Bus {
-    pub fn new(connection: Connection, deadline: Instant) -> Self {
-        Self { connection, deadline, late: Cell::new(false) }
+    pub fn new(lines: Lines, deadline: Instant) -> Self {
+        Self { lines, deadline, late: Cell::new(false) }
     }
 
     pub fn open(builder: zbus::Result<Builder>, deadline: Instant) -> Option<Self> {
-        Some(Self::new(until(deadline, builder.ok()?.build())?.ok()?, deadline))
+        let bus = until(deadline, builder.ok()?.internal_executor(false).build())?.ok()?;
+        Some(Self::new(Lines { bus, direct: Arc::default() }, deadline))
+    }
+
+    /// Speaks to this app directly from now on, if it can be, and hangs up on those that have ended.
+    pub fn dial(&self, root: &Object, running: &[Object]) {
+        self.lines.direct().retain(|app, _| running.iter().any(|root| root.app == *app));
+        if self.lines.direct().contains_key(&root.app) {
+            return;
+        }
+        let address = self.one::<String>(root.call(APPLICATION, "GetApplicationBusAddress", &()));
+        // The app chooses the address, and other kinds would reach the network or start a program.
+        let local = address.filter(|address| address.starts_with("unix:path=") && !address.contains(';'));
+        let connect = |address: String| {
+            until(self.deadline, Builder::address(&*address).ok()?.p2p().internal_executor(false).build())?.ok()
+        };
+        let line = local.and_then(connect);
+        if Instant::now() < self.deadline {
+            self.lines.direct().insert(root.app.clone(), line);
+        }
     }
 
     /// The answer to each call, in order. None for a call that failed or was not answered in time.
     pub fn ask<T: DeserializeOwned + Type>(&self, calls: impl IntoIterator<Item = Call>) -> Vec<Option<T>> {
         let (mut calls, mut answers) = (calls.into_iter().fuse(), Vec::new());
         let exchange = async {
-            let (mut replies, mut waiting) = (MessageStream::from(&self.connection), HashMap::new());
+            let (mut replies, mut waiting, mut heard) = (SelectAll::new(), HashMap::new(), HashSet::new());
             loop {
                 while waiting.len() < IN_FLIGHT
                     && let Some(call) = calls.next()
                 {
                     answers.push(None);
                     if let Some(call) = call {
+                        let line = self.lines.to(call.header().destination()?);
+                        if heard.insert(line.server_guid().clone()) {
+                            replies.push(Box::pin(messages(&line)));
+                        }
                         waiting.insert(call.primary_header().serial_num(), answers.len() - 1);
-                        self.connection.send(&call).await.ok()?;
+                        line.send(&call).await.ok()?;
                     }
                 }
                 if waiting.is_empty() || Instant::now() > self.deadline {
@@ -112,8 +166,11 @@ impl Bus {
                 }
             }
         };
-        if matches!(until(self.deadline, exchange), None | Some(Some(false))) {
-            self.late.set(true);
+        match until(self.deadline, exchange) {
+            Some(Some(true)) => {}
+            None | Some(Some(false)) => self.late.set(true),
+            // A line has broken. The next walk dials again.
+            Some(None) => self.lines.direct().clear(),
         }
         answers.extend(calls.map(|_| None));
         answers

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use atspi::Role;
-use clicker_screen::{Desk, Point};
+use clicker_screen::{Desk, Point, Rect};
 
 use super::bus::*;
 use super::read::{Entry, Reader};
@@ -37,6 +37,13 @@ impl Reader<'_> {
                 return Some(!is_clear).filter(|_| !self.bus.late.get());
             }
         }
+    }
+
+    /// Chromium tells of a scroll up to half a second late, but a hit test makes it tell at once.
+    pub fn hasten(self, page: &Object) -> Option<()> {
+        let (x, y, width, height): (i32, i32, i32, i32) = self.bus.one(page.call(COMPONENT, "GetExtents", &0u32))?;
+        let middle = Rect::<Desk>::new(x, y, width, height).centre();
+        self.bus.one::<Object>(page.call(COMPONENT, "GetAccessibleAtPoint", &(middle.x, middle.y, 0u32))).map(drop)
     }
 
     /// The node, its parent, and so on.

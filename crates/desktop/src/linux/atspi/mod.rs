@@ -9,11 +9,10 @@ mod walk;
 mod words;
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use clicker_screen::{Capture, Handle, Tree};
-use zbus::Connection;
 use zbus::connection::Builder;
 
 pub use self::bus::Bus;
@@ -29,16 +28,26 @@ const SWITCHED_OFF: &str = "accessibility is off, so browsers and Qt apps have n
 
 #[derive(Default)]
 pub struct Accessibility {
-    connection: Mutex<Option<Connection>>,
-    /// The browsers whose trees have been waited for.
-    woken: Mutex<HashSet<String>>,
+    lines: Mutex<Option<Lines>>,
+    browsers: Mutex<Browsers>,
 }
+
+/// What one walk leaves for the next to know of Chromium and the apps made of it.
+#[derive(Default)]
+struct Browsers {
+    /// Those whose trees have been waited for.
+    woken: HashSet<String>,
+    /// The page that was walked last.
+    page: Option<Object>,
+}
+
+const HASTEN_LIMIT: Duration = Duration::from_millis(40);
 
 impl Accessibility {
     /// The bus, with the tree's time limit running. A bus that was lost is looked for again.
     pub fn bus(&self, x: &X11, address: &Address) -> Option<Bus> {
         let deadline = Instant::now() + address.tree_limit;
-        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
         let alive = |bus: &Bus| bus.one::<String>(daemon("GetId", &())).is_some();
         let open = |at: String| Bus::open(Builder::address(at.as_str()), deadline);
         let ask_session = || {
@@ -46,19 +55,27 @@ impl Accessibility {
             session.one(launcher.call("org.a11y.Bus", "GetAddress", &()))
         };
         // Apps take the display's word before the session's.
-        let bus = (connection.take().map(|known| Bus::new(known, deadline)).filter(alive))
+        let bus = (lines.take().map(|known| Bus::new(known, deadline)).filter(alive))
             .or_else(|| open(x.text(x.root, x.atoms.AT_SPI_BUS).ok()?))
             .or_else(|| open(ask_session()?))?;
-        *connection = Some(bus.connection.clone());
+        *lines = Some(bus.lines.clone());
         Some(bus)
+    }
+
+    fn browsers(&self) -> MutexGuard<'_, Browsers> {
+        self.browsers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn hasten(&self) -> Option<()> {
+        let page = self.browsers().page.clone()?;
+        let lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner).clone()?;
+        Reader { bus: &Bus::new(lines, Instant::now() + HASTEN_LIMIT), toolkit: Toolkit::Chromium }.hasten(&page)
     }
 
     pub fn tree(&self, bus: Option<Bus>, stack: Result<Stack>, capture: &Capture, limit: Duration) -> Tree {
         let read = || {
             let (mut bus, stack) = (bus.ok_or(NO_BUS)?, stack.map_err(|error| error.to_string())?);
-            let is_first_visit =
-                |app: &str| self.woken.lock().unwrap_or_else(PoisonError::into_inner).insert(app.into());
-            walk::tree(&mut bus, &stack, capture, limit, is_first_visit)
+            walk::tree(&mut bus, &stack, capture, limit, self)
         };
         read().unwrap_or_else(|note| Tree { notes: vec![note], ..Tree::default() })
     }

@@ -116,18 +116,21 @@ impl Reader<'_> {
     /// The outline, with names and boxes.
     pub fn place(self, objects: &[Object]) -> Vec<Entry> {
         let (bus, mut entries) = (self.bus, self.outline(objects));
-        let space = u32::from(self.toolkit == Toolkit::Gtk4);
         fill(
             &mut entries,
             |all| bus.properties(all.iter().map(|e| e.object.get(ACCESSIBLE, "Name"))),
             |e, name: String| e.node.name = plain(self.toolkit.real_name(e.node.role, &name)),
         );
-        fill(
-            &mut entries,
-            |all| bus.ask(all.iter().map(|e| e.call(COMPONENT, "GetExtents", &space))),
-            |e, (x, y, width, height)| e.extents = Rect::new(x, y, width, height),
-        );
+        // What has no pixels and no name can never be offered. Other toolkits may yet find it a label.
+        entries.retain(|e| self.toolkit != Toolkit::Chromium || self.is_drawn(&e.states) || !e.node.name.is_empty());
+        fill(&mut entries, |all| self.extents(all), |e, extents| e.extents = extents);
         entries
+    }
+
+    pub fn extents<'e>(self, entries: impl IntoIterator<Item = &'e Entry>) -> Vec<Option<Rect<Desk>>> {
+        let space = u32::from(self.toolkit == Toolkit::Gtk4);
+        let boxes = self.bus.ask(entries.into_iter().map(|e| e.call(COMPONENT, "GetExtents", &space)));
+        boxes.into_iter().map(|found| found.map(|(x, y, width, height)| Rect::new(x, y, width, height))).collect()
     }
 
     /// All that the tree holds about each object.
@@ -137,13 +140,25 @@ impl Reader<'_> {
         self.interfaces(&mut entries);
         // A field's own action is Enter, not a click.
         let may_press = |e: &Entry| !is_plain_text(e) && (!e.node.role.holds_value() || e.node.role == Role::Dropdown);
+        // On a page these always have a press, and each question saved counts.
+        let is_sure = |e: &Entry| {
+            let role = e.node.role;
+            self.toolkit == Toolkit::Chromium
+                && matches!(role, Role::Link | Role::Button | Role::Checkbox | Role::Radio)
+        };
+        entries.iter_mut().filter(|e| is_sure(e)).for_each(|e| e.node.flags.extend([Flag::Pressable]));
+        let may_press = |e: &Entry| may_press(e) && !is_sure(e);
         fill(
             &mut entries,
             |all| bus.ask(all.iter().map(|e| may_press(e).then(|| e.call(ACTION, "GetName", &0))?)),
             |e, action: String| e.node.flags.extend(words::is_press(&action).then_some(Flag::Pressable)),
         );
         let matters = |e: &Entry| {
-            e.node.role.is_control() || e.node.is(Flag::Pressable) || matches!(e.node.role, Role::Image | Role::Canvas)
+            let role = e.node.role;
+            let is_thing =
+                role.is_control() || e.node.is(Flag::Pressable) || matches!(role, Role::Image | Role::Canvas);
+            // Out of view, a control is known by its name alone. A field's attributes say whether it is private.
+            role.holds_value() || (is_thing && self.is_drawn(&e.states))
         };
         fill(
             &mut entries,

@@ -7,10 +7,10 @@ use atspi::{Role as Theirs, State};
 use clicker_screen::{Capture, Flag, Role, Tree};
 
 use super::bus::*;
-use super::daemon;
 use super::frames::{self, Fit};
 use super::read::{Entry, Reader, Toolkit};
 use super::search::nearest_hidden;
+use super::{Accessibility, daemon};
 use crate::prune::{self, Found, MAX_NODES};
 use crate::stack::{Stack, Surface};
 
@@ -23,6 +23,9 @@ const FROZEN: &str = "the app did not answer in time, so only OCR is used. It ma
 const BATCH: usize = 128;
 /// Somewhat more than are offered, since some turn out to be nameless.
 const MAX_HIDDEN: usize = 150;
+
+/// How many boxes are asked for again.
+const SAMPLE: usize = 16;
 
 struct App {
     pid: u32,
@@ -46,7 +49,7 @@ pub fn tree(
     stack: &Stack,
     capture: &Capture,
     limit: Duration,
-    is_first_visit: impl Fn(&str) -> bool,
+    memory: &Accessibility,
 ) -> Result<Tree, String> {
     let family = stack.family(capture.window.id).map_err(|error| error.to_string())?;
     let apps = apps(bus, &family);
@@ -62,13 +65,17 @@ pub fn tree(
         branches.extend(paired);
     }
     let main = branches.first().ok_or(if bus.late.get() { FROZEN } else { NO_TREE })?;
-    if main.toolkit == Toolkit::Chromium && family[0].owner.is_none() && is_first_visit(&main.root.app) {
+    let is_chromium = main.toolkit == Toolkit::Chromium;
+    if is_chromium && family[0].owner.is_none() && memory.browsers().woken.insert(main.root.app.clone()) {
         await_page(bus, &main.root, limit);
     }
+    let page = is_chromium.then(|| main.reader(bus).page(&main.root)).flatten();
+    page.iter().for_each(|page| _ = main.reader(bus).hasten(page));
+    memory.browsers().page = page;
 
     // What is in front matters most, if time runs out.
     let mut seen = HashSet::new();
-    let searched: Vec<_> = branches.iter_mut().rev().map(|branch| branch.read_drawn(bus, &mut seen)).collect();
+    let searched: Vec<_> = branches.iter_mut().rev().map(|branch| branch.read_at_rest(bus, &mut seen)).collect();
     let url = branches[0].url(bus);
     let mut notes = Vec::from_iter(bus.late.get().then(|| prune::cut_short(limit)));
     if seen.len() >= MAX_NODES {
@@ -97,6 +104,7 @@ fn apps(bus: &Bus, family: &[&Surface]) -> Vec<App> {
     let app = |(root, pid): (&Object, Option<u32>)| {
         let pid = pid.filter(|&pid| family.iter().any(|surface| surface.window.pid == Some(pid)))?;
         let toolkit = Toolkit::of(bus, root)?;
+        bus.dial(root, &roots);
         // Chromium builds its tree only once it is asked something that only a screen reader would ask.
         bus.one::<HashMap<String, String>>(root.call(ACCESSIBLE, "GetAttributes", &()));
         let reader = Reader { bus, toolkit };
@@ -139,6 +147,28 @@ impl Branch {
         self.order = all;
         self.read(bus, [self.root.clone()].into_iter().chain(showing), seen);
         can_search
+    }
+
+    /// Whether news of a scroll came while it was being read, so that its boxes are from two moments.
+    fn has_moved(&self, bus: &Bus) -> bool {
+        let reader = self.reader(bus);
+        let read: Vec<_> = self.order.iter().filter_map(|object| self.entries.get(object)).collect();
+        let sample: Vec<_> = read.iter().step_by(read.len() / SAMPLE + 1).copied().collect();
+        let is_elsewhere = |(entry, now): (&&Entry, Option<_>)| now.is_some_and(|now| now != entry.extents);
+        read.iter().any(|entry| !reader.is_drawn(&entry.states))
+            || sample.iter().zip(reader.extents(sample.iter().copied())).any(is_elsewhere)
+    }
+
+    /// As [`Self::read_drawn`], and once more if there is need and time.
+    fn read_at_rest(&mut self, bus: &Bus, seen: &mut HashSet<Object>) -> bool {
+        let (before, start) = (seen.clone(), Instant::now());
+        let can_search = self.read_drawn(bus, seen);
+        let has_time = Instant::now() + start.elapsed() < bus.deadline;
+        if !(self.toolkit == Toolkit::Chromium && has_time && self.has_moved(bus)) {
+            return can_search;
+        }
+        (*seen, self.entries) = (before, HashMap::new());
+        self.read_drawn(bus, seen)
     }
 
     fn read_hidden(&mut self, bus: &Bus, seen: &mut HashSet<Object>) {
