@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lru::LruCache;
-use rten::Model;
+use rten::{Model, ModelOptions};
 use rten_tensor::NdTensor;
 use rten_tensor::prelude::*;
 use rten_text::models::{Model as _, WordPiece};
@@ -32,7 +32,10 @@ impl Encoder {
         let (model, vocabulary) = (hub.fetch(&MODEL)?, hub.fetch(&VOCABULARY)?);
         let pieces = std::fs::read_to_string(&vocabulary).map_err(|e| broken(&vocabulary, e.to_string()))?;
         let encoder = Self {
-            model: Model::load_file(&model).map_err(|e| broken(&model, e.to_string()))?,
+            model: ModelOptions::with_all_ops()
+                .prepack_weights(true)
+                .load_file(&model)
+                .map_err(|e| broken(&model, e.to_string()))?,
             pieces: WordPiece::from_vocab(pieces.lines().map(str::to_owned).zip(0..).collect(), Default::default()),
             cache: Mutex::new(LruCache::new(CACHED_TEXTS)),
         };
