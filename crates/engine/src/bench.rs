@@ -15,6 +15,7 @@ use crate::run::scroll_point;
 use crate::{Engine, Perception, Result};
 
 const REPEATS: usize = 9;
+const PAGES: usize = 5;
 const DECISION_ITEMS: usize = 200;
 const GOAL: &str = "open the settings and turn on the weekly summary";
 
@@ -54,14 +55,16 @@ impl Engine {
         Ok(timings)
     }
 
-    /// With hands, it also scrolls one page. Returns the last frame too, so that another reader can be timed on it.
+    /// With hands, it also scrolls some pages. Returns the frame that took the median time too, so that another reader
+    /// can be timed on it.
     pub fn bench_window(
         &self,
         desktop: &dyn Desktop,
         window: &Window,
         hands: Option<&Hands>,
     ) -> Result<(Timings, Frame)> {
-        let mut timings = Timings::default();
+        // As in a run, the hands and the eyes share one connection.
+        let (desktop, mut timings) = (hands.map_or(desktop, |hands| &*hands.desktop), Timings::default());
         timings.once("load_ocr", || self.ocr())?;
         let mut seen = timings.once("perceive_first", || self.look(desktop, window, GOAL))?;
         let capture = desktop.capture(window)?;
@@ -69,13 +72,19 @@ impl Engine {
         timings.median("tree", || Ok(desktop.tree(&capture)))?;
         timings.median("perceive_unchanged", || self.look(desktop, window, GOAL))?;
         if let Some(hands) = hands {
-            let (at, height) = scroll_point(&seen);
-            hands.send(
-                window,
-                &Input::Scroll { at: capture.placement.to_desk(at), down: (height / 120).max(1), right: 0 },
-            )?;
-            hands.settle(window, Some(&seen.observation.frame))?;
-            seen = timings.once("perceive_scrolled", || self.look(desktop, window, GOAL))?;
+            let mut pages = Vec::new();
+            for _ in 0..PAGES {
+                let (at, height) = scroll_point(&seen);
+                let (at, down) = (capture.placement.to_desk(at), (height / 120).max(1));
+                hands.send(window, &Input::Scroll { at, down, right: 0 })?;
+                hands.settle(window, Some(&seen.observation.frame))?;
+                seen = self.look(desktop, window, GOAL)?;
+                pages.push(seen.clone());
+            }
+            pages.sort_by_key(|page| page.timing.total);
+            seen = pages.swap_remove(PAGES / 2);
+            timings.0.insert("perceive_scrolled", seen.timing.total.into());
+            timings.0.insert("tree_scrolled", seen.timing.ax.into());
         }
         self.bench_after_reading(&mut timings, &seen)?;
         Ok((timings, seen.observation.frame))
@@ -84,6 +93,7 @@ impl Engine {
     fn bench_after_reading(&self, timings: &mut Timings, seen: &Perception) -> Result<()> {
         let frame = &*seen.observation.frame;
         timings.median("merge_and_enrich", || Ok(seen.for_goal(GOAL)))?;
+        timings.once("guard_first", || Ok(self.screener(seen).findings()?))?;
         timings.median("guard", || Ok(self.screener(seen).findings()?))?;
         timings.median("encode_png", || Ok(picture::png(frame)))?;
         let others = [imageops::flip_vertical(frame), imageops::flip_horizontal(frame), imageops::rotate180(frame)];

@@ -16,10 +16,10 @@ pub struct Args {
     /// Time the stages on this file in place of the front window
     #[arg(long, value_name = "FILE", conflicts_with_all = ["window", "act", "out"])]
     image: Option<PathBuf>,
-    /// Also scroll the window one page, and time the look after that
+    /// Also scroll the window five pages, and time the look after each
     #[arg(long)]
     act: bool,
-    /// Save the last frame
+    /// Save the frame that was timed
     #[arg(long, value_name = "FILE.png")]
     out: Option<PathBuf>,
 }
