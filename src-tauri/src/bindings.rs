@@ -73,6 +73,7 @@ pub fn builder() -> Builder<tauri::Wry> {
             problem::Trouble,
             session::Downloading,
             views::agent::CallHeld,
+            views::inspect::Glimpsed,
             views::run::RunEvent,
             views::runs::Exporting,
             views::sheets::ShotProgress,

@@ -1,13 +1,12 @@
 //! Pictures reach the UI as bytes, under `picture://localhost/ID`. A page can name only what was offered to it.
 
 use std::collections::HashMap;
-use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 use clicker_screen::{Frame, Rect, Size};
 use clicker_vision::picture;
-use image::{ImageFormat, RgbImage};
+use image::RgbImage;
 use parking_lot::Mutex;
 use serde::Serialize;
 use specta::Type;
@@ -82,19 +81,17 @@ impl Pictures {
         PictureRef { id: *last_id, size }
     }
 
-    fn bytes(&self, id: u32, thumbnail: bool) -> Option<(ImageFormat, Vec<u8>)> {
+    /// As a PNG. The web view takes bytes in so slowly that a quick compression saves more time than it costs.
+    fn bytes(&self, id: u32, thumbnail: bool) -> Option<Vec<u8>> {
         let source = self.0.lock().sources.get(&id)?.clone();
         let frame = match source {
-            Source::Png(path) if !thumbnail => return Some((ImageFormat::Png, std::fs::read(path).ok()?)),
+            Source::Png(path) if !thumbnail => return std::fs::read(path).ok(),
             Source::Png(path) => Arc::new(picture::open(&path).ok()?),
             Source::Part(path, area) => Arc::new(picture::crop(&picture::open(&path).ok()?, area)?),
             Source::Frame(frame) => frame.upgrade()?,
         };
         let frame = if thumbnail { Arc::new(picture::fit(&frame, THUMBNAIL)) } else { frame };
-        // It goes no further than this machine's memory, so compressing would only cost time.
-        let mut bytes = Cursor::new(Vec::new());
-        frame.write_to(&mut bytes, ImageFormat::Bmp).ok()?;
-        Some((ImageFormat::Bmp, bytes.into_inner()))
+        Some(picture::png(&frame))
     }
 }
 
@@ -105,7 +102,7 @@ pub fn serve(context: UriSchemeContext<'_, Wry>, request: Request<Vec<u8>>, resp
         let response = Response::builder().header(header::CACHE_CONTROL, "no-store");
         let response =
             match id.and_then(|id| app.state::<Pictures>().bytes(id, request.uri().query() == Some("thumbnail"))) {
-                Some((format, bytes)) => response.header(header::CONTENT_TYPE, format.to_mime_type()).body(bytes),
+                Some(bytes) => response.header(header::CONTENT_TYPE, "image/png").body(bytes),
                 None => response.status(StatusCode::NOT_FOUND).body(Vec::new()),
             };
         responder.respond(response.expect("the headers are constants"));
@@ -121,7 +118,7 @@ mod tests {
         let pictures = Pictures::default();
         let frame = Arc::new(RgbImage::from_fn(7, 3, |x, y| image::Rgb([x as u8, y as u8, 200])));
         let PictureRef { id, .. } = pictures.frame(&frame);
-        assert_eq!(image::load_from_memory(&pictures.bytes(id, false).unwrap().1).unwrap().into_rgb8(), *frame);
+        assert_eq!(image::load_from_memory(&pictures.bytes(id, false).unwrap()).unwrap().into_rgb8(), *frame);
         drop(frame);
         assert!(pictures.bytes(id, false).is_none());
     }

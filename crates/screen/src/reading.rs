@@ -48,6 +48,9 @@ pub struct Line {
     pub confidence: f32,
     /// The text split at its spaces, left to right, so that a line can be shared out among controls.
     pub words: Vec<Word>,
+    /// It was not recognised: these are the tree's words, and the ink has their shape.
+    #[serde(default)]
+    pub spelled: bool,
 }
 
 impl Line {
@@ -62,6 +65,6 @@ pub struct Reading {
     /// Why this is not the engine that was asked for.
     pub fallback: Option<String>,
     pub lines: Vec<Line>,
-    /// The areas that were really read; the other lines were remembered.
+    /// The areas that were really read; the other lines were remembered or spelled.
     pub reread: Vec<Rect>,
 }

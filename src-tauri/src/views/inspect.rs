@@ -8,14 +8,16 @@ use clicker_engine::Perception;
 use clicker_engine::decide::Preview;
 use clicker_engine::perceive::{Dropped, Explanation, Timing};
 use clicker_engine::reader::Source;
-use clicker_screen::{Item, Point, Reading, Scene, Window};
+use clicker_screen::{Item, Observation, Point, Reading, Scene, Window};
 use clicker_vision::picture;
 use image::{ImageFormat, RgbImage, RgbaImage};
 use parking_lot::Mutex;
 use serde::Serialize;
 use specta::Type;
 use tauri::{AppHandle, Manager};
+use tauri_specta::Event;
 
+use crate::app::MainWindow;
 use crate::countdown;
 use crate::pictures::{PictureRef, Pictures};
 use crate::problem::{Code, Problem, Result};
@@ -26,7 +28,7 @@ const KEPT: usize = 3;
 const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "webp", "gif", "bmp", "tif", "tiff"];
 
 /// A perception, known by the id of its picture.
-#[derive(Debug, Serialize, Type)]
+#[derive(Debug, Clone, Serialize, Type)]
 pub struct Inspection {
     picture: PictureRef,
     scene: Scene,
@@ -37,6 +39,10 @@ pub struct Inspection {
     notes: Vec<String>,
     timing: Timing,
 }
+
+/// What the tree alone gives of a capture whose pixels are still being read.
+#[derive(Debug, Clone, Serialize, Type, Event)]
+pub struct Glimpsed(Inspection);
 
 #[derive(Default)]
 pub struct Recent(Mutex<VecDeque<(u32, Arc<Perception>)>>);
@@ -69,8 +75,14 @@ pub async fn capture(app: AppHandle, seconds: u32) -> Result<Inspection> {
         let (engine, desktop) = (session.engine()?, session.desktop()?);
         // A download belongs before the countdown, while the app is there to show its progress.
         engine.ocr()?;
-        let seen = countdown::on_front_window(session, seconds, |window| Ok(engine.look(&*desktop, &window, "")?))?;
-        Ok(present(session, seen))
+        // The pixels are taken by then, so the app may come back over them.
+        let glimpse = |so_far: &Observation| {
+            let seen = present(session, Perception::new(so_far.clone(), Reading::default(), ""));
+            Glimpsed(seen).emit(&session.app).ok();
+            MainWindow::of(&session.app).come_back().ok();
+        };
+        let look = |window| Ok(engine.look_in_stages(&*desktop, &window, "", glimpse)?);
+        Ok(present(session, countdown::on_front_window(session, seconds, look)?))
     })
     .await
 }

@@ -105,6 +105,7 @@ export const events = {
 	captureAsked: makeEvent<CaptureAsked, CaptureAsked>("capture-asked"),
 	downloading: makeEvent<Downloading, Downloading>("downloading"),
 	exporting: makeEvent<Exporting, Exporting>("exporting"),
+	glimpsed: makeEvent<Glimpsed, Glimpsed>("glimpsed"),
 	overlay: makeEvent<Overlay, Overlay>("overlay"),
 	runEvent: makeEvent<RunEvent, RunEvent>("run-event"),
 	shotProgress: makeEvent<ShotProgress, ShotProgress>("shot-progress"),
@@ -442,6 +443,9 @@ export type FramePictures = {
 	in_sheet: PictureRef,
 };
 
+/**  What the tree alone gives of a capture whose pixels are still being read. */
+export type Glimpsed = Inspection;
+
 /**  How the desktop finds a node again while its app lives. Opaque to everything else. */
 export type Handle = string;
 
@@ -592,6 +596,8 @@ export type Line = {
 	confidence: number,
 	/**  The text split at its spaces, left to right, so that a line can be shared out among controls. */
 	words: Word[],
+	/**  It was not recognised: these are the tree's words, and the ink has their shape. */
+	spelled?: boolean,
 };
 
 export type Mode = 
@@ -781,7 +787,7 @@ export type Reading = {
 	/**  Why this is not the engine that was asked for. */
 	fallback: string | null,
 	lines: Line[],
-	/**  The areas that were really read; the other lines were remembered. */
+	/**  The areas that were really read; the other lines were remembered or spelled. */
 	reread: Rect[],
 };
 

@@ -1,30 +1,61 @@
 //! Gathers what perception needs, from a live window or from a picture.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use clicker_desktop::Desktop;
-use clicker_screen::{Capture, Clock, Frame, Observation, Scene, Size, Tree, Window};
-use clicker_vision::ocr::Content;
+use clicker_screen::{Capture, Clock, Flag, Frame, Node, Observation, Role, Scene, Size, Tree, Window};
+use clicker_vision::ocr::{Caption, Content};
 use image::RgbImage;
 
 use super::{Perception, Timing};
 use crate::{Engine, Result, millis, timed};
 
+/// A wait that nobody would notice.
+const UNNOTICED: Duration = Duration::from_millis(50);
+
 impl Engine {
     /// Captures the window, then reads its pixels and its tree side by side.
     pub fn look(&self, desktop: &dyn Desktop, window: &Window, goal: &str) -> Result<Perception> {
+        self.look_in_stages(desktop, window, goal, |_| {})
+    }
+
+    /// As [`Self::look`]. If OCR is long in coming, `meanwhile` is shown what the tree alone gives.
+    pub fn look_in_stages(
+        &self,
+        desktop: &dyn Desktop,
+        window: &Window,
+        goal: &str,
+        meanwhile: impl FnOnce(&Observation),
+    ) -> Result<Perception> {
         let start = Instant::now();
         let capture = desktop.capture(window)?;
         let capture_ms = millis(start);
-        let ((tree, ax), (reading, ocr)) = std::thread::scope(|scope| {
-            let walk = scope.spawn(|| timed(|| desktop.tree(&capture)));
-            let read = timed(|| -> Result<_> { Ok(self.ocr()?.read(&capture.frame, Content::Screen)?) });
-            (walk.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), read)
-        });
-        let mut perception = Perception::new(observe(capture, tree), reading?, goal);
-        perception.timing = Timing { capture: capture_ms, ocr, ax, total: millis(start) };
-        Ok(perception)
+        let ((tell, told), (finish, finished)) = (mpsc::channel(), mpsc::channel::<()>());
+        let frame = capture.frame.clone();
+        std::thread::scope(|scope| {
+            let read = scope.spawn(move || {
+                let _until_done = finish;
+                timed(|| -> Result<_> { Ok(self.ocr()?.read_beside(&frame, &|| told.recv().unwrap_or_default())?) })
+            });
+            let (tree, ax) = timed(|| desktop.tree(&capture));
+            // Nobody listens if OCR has failed.
+            tell.send(captions(&tree)).ok();
+            let observation = observe(capture, tree);
+            if finished.recv_timeout(UNNOTICED) == Err(RecvTimeoutError::Timeout) {
+                meanwhile(&observation);
+            }
+            let (reading, ocr) = read.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let perception = Perception::new(observation, reading?, goal);
+            Ok(Perception { timing: Timing { capture: capture_ms, ocr, ax, total: millis(start) }, ..perception })
+        })
+    }
+
+    /// A saved screen, read as a live one would be now.
+    pub fn look_again_at(&self, observation: Observation, goal: &str) -> Result<Perception> {
+        let reading = self.ocr()?.read_beside(&observation.frame, &|| captions(&observation.scene.tree))?;
+        Ok(Perception::new(observation, reading, goal))
     }
 
     /// A picture has no tree, so `window` and `url` are only what the caller says of it.
@@ -44,6 +75,21 @@ impl Engine {
         perception.timing = Timing { ocr, total: millis(start), ..Timing::default() };
         Ok(perception)
     }
+}
+
+/// The text that is drawn as the tree gives it. A control's name need not be what it shows, so that is always read.
+fn captions(tree: &Tree) -> Vec<Caption> {
+    let caption = |(at, node): (usize, &Node)| {
+        let is_leaf = tree.nodes.get(at + 1).is_none_or(|next| next.parent != Some(at as u32));
+        let text = match node.role {
+            _ if !is_leaf || node.is(Flag::Offscreen) || node.is(Flag::Covered) => return None,
+            Role::Text | Role::Label | Role::Heading | Role::Cell => &node.name,
+            Role::TextField if node.is(Flag::Multiline) => node.value.as_ref()?,
+            _ => return None,
+        };
+        Some(Caption { text: text.clone(), bounds: node.bounds })
+    };
+    tree.nodes.iter().enumerate().filter_map(caption).collect()
 }
 
 pub fn observe(Capture { frame, window, placement, popups }: Capture, tree: Tree) -> Observation {

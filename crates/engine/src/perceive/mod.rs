@@ -63,6 +63,7 @@ impl Perception {
         let scene = &observation.scene;
         let mut drafts = nodes::drafts(scene);
         words::merge(&mut drafts, &reading.lines);
+        words::drop_punctuation(&mut drafts);
         visibility::cover_backdrop(&mut drafts, scene);
         visibility::hide_blank(&mut drafts, &observation.frame);
         echo::drop(&mut drafts, goal);

@@ -37,7 +37,7 @@ impl Screen {
             Some(Word { text: word.to_owned(), bounds })
         });
         let (words, bounds) = (words.collect(), Rect::new(x, y, width(text), 14));
-        self.lines.push(Line { text: text.to_owned(), bounds, confidence: 0.99, words });
+        self.lines.push(Line { text: text.to_owned(), bounds, confidence: 0.99, words, spelled: false });
     }
 
     fn on(&self, frame: RgbImage, goal: &str) -> Perception {

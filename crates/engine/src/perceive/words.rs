@@ -64,6 +64,15 @@ pub fn merge(drafts: &mut Drafts, lines: &[Line]) {
     }
 }
 
+/// A browser gives each bullet, and each comma between two links, a node of its own.
+pub fn drop_punctuation(drafts: &mut Drafts) {
+    let is_marks = |text: &str| !text.is_empty() && text.chars().all(|c| " .,:;()[]{}'\"•◦▪■·|".contains(c));
+    let marks = drafts.shown().filter(|(_, item)| item.node.is_some() && !is_target(item) && is_marks(&item.text));
+    for at in marks.map(|(at, _)| at).collect::<Vec<_>>() {
+        drafts.drop(at, "only punctuation");
+    }
+}
+
 fn all_text(item: &Item) -> String {
     [Some(&item.text), item.value.as_ref(), item.placeholder.as_ref()].into_iter().flatten().cloned().collect()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clicker_screen::{OcrKind, Reading};
 use clicker_vision::Error as VisionError;
-use clicker_vision::ocr::{self, Content, Ocr, PpocrFiles};
+use clicker_vision::ocr::{self, Caption, Content, Ocr, PpocrFiles};
 use image::RgbImage;
 
 use super::{Hub, ModelFile};
@@ -80,5 +80,9 @@ impl Ocr for StandIn {
 
     fn read(&self, frame: &RgbImage, content: Content) -> clicker_vision::Result<Reading> {
         Ok(Reading { fallback: Some(self.why.clone()), ..self.engine.read(frame, content)? })
+    }
+
+    fn read_beside(&self, frame: &RgbImage, captions: &dyn Fn() -> Vec<Caption>) -> clicker_vision::Result<Reading> {
+        Ok(Reading { fallback: Some(self.why.clone()), ..self.engine.read_beside(frame, captions)? })
     }
 }

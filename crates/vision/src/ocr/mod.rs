@@ -1,7 +1,7 @@
 //! Text from pixels, by one of three engines behind one trait.
 //!
 //! They share one path: the `finder` gives each line's box, the box is cut out as a `strip`, and the `reader` hands
-//! the strips that it has not seen before to the engine.
+//! the strips that it has not seen before, and that `spelling` cannot take from the tree, to the engine.
 
 mod finder;
 mod language;
@@ -9,6 +9,7 @@ mod network;
 mod ocrs;
 mod ppocr;
 mod reader;
+mod spelling;
 mod strip;
 mod tesseract;
 mod uneven;
@@ -18,6 +19,7 @@ use image::RgbImage;
 
 pub use self::ocrs::{ocrs, ocrs_reads};
 pub use ppocr::{PpocrFiles, ppocr, ppocr_reads};
+pub use spelling::Caption;
 pub use tesseract::tesseract;
 
 use crate::Result;
@@ -36,4 +38,10 @@ pub trait Ocr: Send + Sync {
 
     /// The lines of text, from top to bottom.
     fn read(&self, frame: &RgbImage, content: Content) -> Result<Reading>;
+
+    /// As [`Ocr::read`] for a screen whose tree is being walked meanwhile: `captions` waits for it. Lines that have
+    /// the shape of those need not be recognised. The guard never reads this way.
+    fn read_beside(&self, frame: &RgbImage, _captions: &dyn Fn() -> Vec<Caption>) -> Result<Reading> {
+        self.read(frame, Content::Screen)
+    }
 }

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use clicker_screen::{Line, OcrKind, Reading, Rect, Word};
 use image::RgbImage;
 use lru::LruCache;
 
+use super::spelling::{Caption, Speller};
 use super::strip::Strip;
 use super::{Content, Ocr, finder, uneven};
 use crate::{Result, picture};
@@ -44,11 +46,15 @@ pub trait Engine: Send + Sync {
 pub struct Reader<E> {
     engine: E,
     remembered: Mutex<LruCache<u128, Arc<[Span]>>>,
+    speller: Speller,
+    /// The last tree spelled too little to be worth waiting for, so the next one probably will too.
+    was_unaided: AtomicBool,
 }
 
 impl<E: Engine> Reader<E> {
     pub fn new(engine: E) -> Self {
-        Self { engine, remembered: Mutex::new(LruCache::new(REMEMBERED)) }
+        let (remembered, speller) = (Mutex::new(LruCache::new(REMEMBERED)), Speller::new(REMEMBERED));
+        Self { engine, remembered, speller, was_unaided: AtomicBool::new(false) }
     }
 
     fn detect(&self, frame: &RgbImage, areas: &[Rect]) -> Result<Vec<Rect>> {
@@ -64,28 +70,36 @@ impl<E: Engine> Reader<E> {
         Ok(found.into_iter().map(|line| line.scale(1.0 / factor)).collect())
     }
 
-    fn read_boxes(&self, frame: &RgbImage, boxes: Vec<Rect>, reread: &mut Vec<Rect>) -> Result<Vec<Line>> {
-        let strips = boxes.into_iter().filter_map(|ink| Strip::cut(frame, ink));
-        let strips: Vec<_> = strips.map(|strip| (strip.key(), strip)).collect();
+    fn remembered(&self) -> MutexGuard<'_, LruCache<u128, Arc<[Span]>>> {
+        self.remembered.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read_strips(&self, strips: &[Strip], reread: &mut Vec<Rect>) -> Result<Vec<Line>> {
+        let strips: Vec<_> = strips.iter().map(|strip| (strip.key(), strip)).collect();
         // The lock is not held while the engine works, so a second caller is never kept waiting.
-        let remembered = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
         let mut known = HashMap::new();
-        known.extend(strips.iter().filter_map(|(key, _)| Some((*key, remembered().get(key)?.clone()))));
+        known.extend(strips.iter().filter_map(|(key, _)| Some((*key, self.remembered().get(key)?.clone()))));
 
         let mut new: Vec<_> = strips.iter().filter(|(key, _)| !known.contains_key(key)).collect();
         reread.extend(new.iter().map(|(_, strip)| strip.bounds));
         new.sort_by_key(|(key, _)| *key);
         new.dedup_by_key(|(key, _)| *key);
         if !new.is_empty() {
-            let read = self.engine.recognise(&new.iter().map(|(_, strip)| strip).collect::<Vec<_>>())?;
+            let read = self.engine.recognise(&new.iter().map(|(_, strip)| *strip).collect::<Vec<_>>())?;
             for ((key, _), spans) in new.into_iter().zip(read) {
                 let spans: Arc<[Span]> = spans.into();
-                remembered().put(*key, spans.clone());
+                self.remembered().put(*key, spans.clone());
                 known.insert(*key, spans);
             }
         }
         let read = strips.iter().filter_map(|(key, strip)| Some((strip, known.get(key)?)));
         Ok(read.flat_map(|(strip, spans)| lines(strip, spans)).collect())
+    }
+
+    fn reading(mut lines: Vec<Line>, reread: Vec<Rect>) -> Reading {
+        doubt_lone_ideographs(&mut lines);
+        lines.sort_by_key(|line| (line.bounds.y, line.bounds.x));
+        Reading { engine: E::KIND, fallback: None, lines, reread }
     }
 }
 
@@ -96,18 +110,38 @@ impl<E: Engine> Ocr for Reader<E> {
 
     fn read(&self, frame: &RgbImage, content: Content) -> Result<Reading> {
         let mut reread = Vec::new();
-        let mut lines = self.read_boxes(frame, finder::lines(frame), &mut reread)?;
+        let mut lines = self.read_strips(&cut(frame, finder::lines(frame)), &mut reread)?;
         if content == Content::Photo {
             let mut missed = self.detect(frame, &uneven::areas(frame, &lines))?;
             missed.retain(|&found| !is_read(found, &lines));
-            let more = self.read_boxes(frame, missed, &mut reread)?;
+            let more = self.read_strips(&cut(frame, missed), &mut reread)?;
             lines.retain(|line| !more.iter().any(|better| line.bounds.share_in(better.bounds) > 0.5));
             lines.extend(more);
         }
-        doubt_lone_ideographs(&mut lines);
-        lines.sort_by_key(|line| (line.bounds.y, line.bounds.x));
-        Ok(Reading { engine: E::KIND, fallback: None, lines, reread })
+        Ok(Self::reading(lines, reread))
     }
+
+    fn read_beside(&self, frame: &RgbImage, captions: &dyn Fn() -> Vec<Caption>) -> Result<Reading> {
+        let (strips, mut reread) = (cut(frame, finder::lines(frame)), Vec::new());
+        if self.was_unaided.load(Relaxed) {
+            self.read_strips(&strips, &mut reread)?;
+        }
+        let (mut read, mut rest) = (Vec::new(), Vec::new());
+        // Even a remembered line is spelled, so that a reading does not depend on what was read before it.
+        for (spelled, strip) in self.speller.spell(&strips, &captions()).into_iter().zip(strips) {
+            match spelled {
+                Some(words) => read.extend(lines(&strip, &words).map(|line| Line { spelled: true, ..line })),
+                None => rest.push(strip),
+            }
+        }
+        self.was_unaided.store(read.len() * 4 < rest.len(), Relaxed);
+        read.extend(self.read_strips(&rest, &mut reread)?);
+        Ok(Self::reading(read, reread))
+    }
+}
+
+fn cut(frame: &RgbImage, boxes: Vec<Rect>) -> Vec<Strip> {
+    boxes.into_iter().filter_map(|ink| Strip::cut(frame, ink)).collect()
 }
 
 /// Whether sure lines already span nearly all of a box.
@@ -151,5 +185,5 @@ fn line(strip: &Strip, spans: &[Span]) -> Option<Line> {
         // No icon is this long. It is text that is in no dictionary, such as a key, and stays as a doubtful line.
         _ => 0.0,
     };
-    (confidence >= least).then_some(Line { text, bounds, confidence, words })
+    (confidence >= least).then_some(Line { text, bounds, confidence, words, spelled: false })
 }

@@ -46,7 +46,7 @@ fn reading(lines: &[(i32, i32, &str)]) -> Reading {
             Rect::new(x + 8 * before.chars().count() as i32, y, 8 * part.chars().count() as i32, 14)
         };
         let words = text.split_whitespace().map(|word| Word { text: word.into(), bounds: place(word) }).collect();
-        Line { text: text.into(), bounds: place(text), confidence: 1.0, words }
+        Line { text: text.into(), bounds: place(text), confidence: 1.0, words, spelled: false }
     };
     Reading { lines: lines.iter().map(line).collect(), ..Default::default() }
 }

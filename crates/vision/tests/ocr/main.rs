@@ -5,3 +5,4 @@ mod cache;
 mod canvas;
 mod engines;
 mod screens;
+mod spelling;

@@ -1,5 +1,5 @@
 /** All that is known of the selection, and of the pixel that was clicked. */
-import type { Explanation, Inspection, Item, Node, Point } from "../../backend";
+import type { Explanation, Inspection, Item, Line, Node, Point } from "../../backend";
 import { Badge } from "../../components/controls";
 import { Hint } from "../../components/feedback";
 import { SOURCES } from "../../components/items";
@@ -90,6 +90,9 @@ function NodeDetails({ node, nodes }: { node: Node; nodes: Node[] }) {
 
 const NEAREST_RULES = 2;
 
+const origin = (line: Line) =>
+  line.spelled ? "the tree's words, whose shape the ink has" : `${percent(line.confidence)} sure`;
+
 function Pixel({ pixel, item, lines, node, dropped, nodes }: Explanation & { pixel: Point; nodes: Node[] }) {
   const found = nodes[node ?? -1];
   const none = (what: string) => <span className="muted">{what}</span>;
@@ -107,9 +110,7 @@ function Pixel({ pixel, item, lines, node, dropped, nodes }: Explanation & { pix
     <Section title={`Pixel ${pixel.x}, ${pixel.y}`} aside={item === null && "no item here"}>
       <Facts
         of={{
-          "Raw OCR":
-            lines.map((line) => `“${line.text}”, ${percent(line.confidence)} sure`).join("\n") ||
-            none("No text was read here"),
+          "Raw OCR": lines.map((line) => `“${line.text}”, ${origin(line)}`).join("\n") || none("No text was read here"),
           "Tree node": found ? (
             <NodeLink node={found}>{named(found.role, found.name)}</NodeLink>
           ) : (

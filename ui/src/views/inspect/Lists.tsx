@@ -171,6 +171,7 @@ function Payload() {
 function Timing({ inspection: { timing, reading, scene } }: { inspection: Inspection }) {
   const area = reading.reread.reduce((sum, { width, height }) => sum + width * height, 0);
   const share = Math.min(1, area / (scene.size.width * scene.size.height));
+  const spelled = reading.lines.filter((line) => line.spelled).length;
   return (
     <div className="scroll">
       <Section title="Time" aside="OCR and the tree run side by side">
@@ -182,10 +183,12 @@ function Timing({ inspection: { timing, reading, scene } }: { inspection: Inspec
             Engine: reading.engine,
             Fallback: reading.fallback,
             Lines: reading.lines.length,
+            Spelled:
+              spelled > 0 && `${count(spelled, "line")} from the tree, since the ink has the shape of its words.`,
             Read:
               reading.reread.length > 0
-                ? `${percent(share)} of the screen in ${count(reading.reread.length, "area")}, shaded on the picture. Any other line was remembered.`
-                : "Nothing: every line was remembered.",
+                ? `${percent(share)} of the screen in ${count(reading.reread.length, "area")}, shaded on the picture. Any other line was remembered or spelled.`
+                : "Nothing: every line was remembered or spelled.",
           }}
         />
       </Section>

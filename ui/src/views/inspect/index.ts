@@ -2,7 +2,7 @@ import { ScanSearch } from "lucide-react";
 import { events } from "../../backend";
 import type { View } from "../../shell/view";
 import { Inspect, Status } from "./Inspect";
-import { capture, open } from "./store";
+import { capture, glimpse, open } from "./store";
 
 export const inspect: View = {
   id: "inspect",
@@ -13,6 +13,7 @@ export const inspect: View = {
   onDrop: ([path]) => path && open(path),
   start({ goal }) {
     events.captureAsked.listen(() => capture(0));
+    events.glimpsed.listen(({ payload }) => glimpse(payload));
     if (goal) capture();
   },
 };

@@ -31,7 +31,8 @@ export const useInspect = create<State>(() => ({
 }));
 const { getState: get, setState: set } = useInspect;
 
-const LIVE_PAUSE_MS = 300;
+/** Live mode looks again at once while the window changes, and ever less often while it rests. */
+const LIVE_PAUSE_MS = { least: 15, most: 300 };
 const TYPING_PAUSE_MS = 250;
 
 export const hover = (hovered?: Thing) => set({ hovered });
@@ -46,6 +47,16 @@ function relist(inspection: Inspection) {
   });
 }
 
+function replace(inspection: Inspection) {
+  set({ inspection, preview: undefined, hovered: undefined, selected: undefined, probe: undefined });
+  show("inspect");
+}
+
+/** The tree's items come first. One that arrives after its whole capture is of no use. */
+export function glimpse(inspection: Inspection) {
+  if (get().busy) replace(inspection);
+}
+
 async function load(label: string, look: () => Promise<Inspection>) {
   if (get().busy) return;
   set({ busy: true, live: false });
@@ -53,9 +64,8 @@ async function load(label: string, look: () => Promise<Inspection>) {
   const inspection = await attempt(label, look);
   set({ busy: false });
   if (!inspection || (inspection.scene.placement && desktop !== useShell.getState().desktop)) return;
-  set({ inspection, preview: undefined, hovered: undefined, selected: undefined, probe: undefined });
+  replace(inspection);
   if (inspection.scene.placement) useShell.setState({ target: inspection.scene.window });
-  show("inspect");
   await decide();
 }
 
@@ -115,9 +125,11 @@ export async function setLive(live: boolean) {
   if (watching) return;
   watching = true;
   try {
+    let pause = LIVE_PAUSE_MS.least;
     while (get().live) {
-      if (useShell.getState().view === "inspect") await refresh();
-      await new Promise((wake) => setTimeout(wake, LIVE_PAUSE_MS));
+      const changed = useShell.getState().view === "inspect" && (await refresh());
+      pause = changed ? LIVE_PAUSE_MS.least : Math.min(2 * pause, LIVE_PAUSE_MS.most);
+      await new Promise((wake) => setTimeout(wake, pause));
     }
   } catch (thrown) {
     if (get().live) report(thrown);
@@ -129,8 +141,9 @@ export async function setLive(live: boolean) {
 async function refresh() {
   const shown = get().inspection;
   const changed = shown && (await commands.recapture(shown.picture.id, useShell.getState().goal));
-  if (!changed || !get().live) return;
+  if (!changed || !get().live) return false;
   relist(changed);
   set({ probe: undefined });
   await decide();
+  return true;
 }
