@@ -13,7 +13,7 @@ SCREENS = ["screen", "first look", "after a scroll", "unchanged", "guard", "peak
 # The heading, then each job with the size of the private desktop that it needs.
 SECTIONS = {
     "cold": (COMPARED, [(peers.cold_reads, None)]),
-    "live": (COMPARED, [(job, "1280x816") for job in (peers.documentation, peers.table, peers.long_table)]),
+    "live": (COMPARED, [(job, "1280x816") for job in (peers.documentation, peers.table, peers.long_table, peers.spreadsheet)]),
     "sizes": (SCREENS, [(job, size) for job in (sizes.spreadsheet, sizes.terminal) for size in ("1920x1080", "3840x2160")]),
     "mcp": (ALONE, [(mcp.tools, "1280x816"), (mcp.soak, "1920x1080")]),
     "app": (ALONE, [(app.measure, "1280x816")]),

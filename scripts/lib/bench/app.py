@@ -32,9 +32,12 @@ class App:
         browser = {"webkitgtk:browserOptions": {"binary": f"{CLICKER}-inspect", "args": ["--countdown", "0"]}}
         self.url += "/" + self.post("", {"capabilities": {"alwaysMatch": browser}})["sessionId"]
 
-    def post(self, path: str, body: dict):
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        return json.load(opener.open(self.url + path, json.dumps(body).encode()))["value"]
+    def post(self, path: str, body: dict, method: str = "POST"):
+        request = urllib.request.Request(self.url + path, json.dumps(body).encode(), method=method)
+        return json.load(urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request))["value"]
+
+    def first_paint(self) -> float:
+        return self.run("return performance.timeOrigin + await until(() => find('//main//button'))") - self.started * 1e3
 
     def run(self, script: str):
         return self.post("/execute/async", {"script": f"{PRELUDE} (async () => {{ {script} }})().then(done, (e) => done(String(e)))", "args": []})
@@ -66,9 +69,11 @@ def measure() -> None:
     # A key sets the page's clock going.
     browse(pages.ticking().replace("(function tick()", "onkeydown = (function tick()").replace("})()</script>", "})</script>"))
     long_run()
-    app = App()
-    shown = app.run("return performance.timeOrigin + await until(() => find('//main//button'))")
-    row("app: start to first paint", f"{shown - app.started * 1e3:,.0f} ms")
+    starts = [(app := App()).first_paint()]
+    for _ in range(2):
+        app.post("", {}, "DELETE")
+        starts.append((app := App()).first_paint())
+    row("app: start to first paint", f"{statistics.median(starts):,.0f} ms")
     time.sleep(3)
     capture = """const before = picture()?.src, start = press('Capture');
         const boxes = await until(() => picture()?.src !== before && picture().complete);

@@ -21,7 +21,7 @@ def walk(node):
     return 1 + sum(walk(child) for child in node if child)
 start = time.perf_counter()
 nodes = sum(walk(app) for app in pyatspi.Registry.getDesktop(0) if app and "hrom" in app.name)
-print((time.perf_counter() - start) * 1e3, nodes)
+print([(time.perf_counter() - start) * 1e3, nodes])
 """
 
 
@@ -57,13 +57,19 @@ def cold_reads() -> None:
         compare(f"cold read of {len(pictures)} pictures", ours, name, theirs)
 
 
-def scrolled(page: Path | str, name: str) -> dict:
+def after_scroll(page: Path | str, name: str) -> dict:
     browse(page)
     ms = ask("bench", "--act", "--out", scratch("frame.png"))["timing_ms"]
     compare(f"perceive after a scroll, {name}", ms["perceive_scrolled"], "RapidOCR", milliseconds(lambda: rapid(scratch("frame.png"))))
+    return ms
+
+
+def scrolled(page: Path | str, name: str) -> dict:
+    ms = after_scroll(page, name)
     compare(f"perceive with nothing changed, {name}", ms["perceive_unchanged"], "bare capture and tree", ms["capture"] + ms["tree"])
-    walked, nodes = subprocess.check_output(["/usr/bin/python3", "-c", WALK], text=True).split()
-    compare(f"tree walk, {name} ({int(nodes):,} nodes)", ms["tree"], "pyatspi", float(walked))
+    walks = [json.loads(subprocess.check_output(["/usr/bin/python3", "-c", WALK])) for _ in range(3)]
+    walked, nodes = sorted(walks)[1]
+    compare(f"tree walk, {name} ({nodes:,} nodes)", ms["tree"], "pyatspi", walked)
     return ms
 
 
@@ -79,6 +85,10 @@ def documentation() -> None:
 
 def table() -> None:
     scrolled(pages.table(130), "table")
+
+
+def spreadsheet() -> None:
+    after_scroll(pages.spreadsheet(), "spreadsheet on a canvas")
 
 
 def long_table() -> None:

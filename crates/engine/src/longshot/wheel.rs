@@ -95,6 +95,9 @@ impl<'a> Wheel<'a> {
                     moved_at = painted_at;
                 }
                 motion = latest;
+            } else if distance_of(motion) != Some(0) {
+                // The guard paints over the tree's secrets where the tree says that they are.
+                self.hands.desktop.hasten_tree();
             }
             self.capture = capture;
             let hold = match distance_of(motion) {
