@@ -203,7 +203,9 @@ impl Reader<'_> {
 
     fn texts<'e>(self, objects: impl Iterator<Item = Option<&'e Object>> + Clone, most: i32) -> Vec<Option<String>> {
         let counts = self.bus.properties::<i32>(objects.clone().map(|object| object?.get(TEXT, "CharacterCount")));
-        self.bus.ask(objects.zip(counts).map(|(object, count)| object?.call(TEXT, "GetText", &(0, count?.min(most)))))
+        let calls = objects.zip(counts).map(|(object, count)| object?.call(TEXT, "GetText", &(0, count?.min(most))));
+        // Firefox pads each emoji with a character that is not in the text.
+        self.bus.ask::<String>(calls).into_iter().map(|text| Some(text?.replace('\u{feff}', ""))).collect()
     }
 
     fn values(self, entries: &mut [Entry], most: i32) {
