@@ -17,6 +17,7 @@ impl Session {
     fn start() -> Self {
         let desk = Desk::new();
         let options = "--backend=x11-backend.so --use-pixman --xwayland --no-config --socket=session --log=weston.log";
+        #[expect(clippy::zombie_processes, reason = "it ends with the desk")]
         desk.start(desk.command("weston").args(options.split(' ')).args(["--width=1280", "--height=790"]));
         let xwayland = eventually("XWayland", || {
             let log = fs::read_to_string(desk.folder().join("weston.log")).ok()?;
@@ -55,7 +56,6 @@ fn expect(command: &mut Command, code: i32, words: &str) {
 }
 
 #[test]
-#[expect(clippy::zombie_processes, reason = "they end with the desk")]
 fn on_wayland_commands_refuse_to_act_with_the_reason_and_all_else_works() {
     let session = Session::start();
     let clicker = |words: &[&str]| session.command(&[&["clicker"], words].concat());
