@@ -26,15 +26,11 @@ pub const CHROMIUM: [&str; 7] = [
     "--test-type",
 ];
 
-const FIREFOX: [(&str, &str); 8] = [
-    ("browser.aboutwelcome.enabled", "false"),
-    ("browser.preonboarding.enabled", "false"),
-    ("browser.shell.checkDefaultBrowser", "false"),
-    ("browser.startup.homepage_override.mstone", "\"ignore\""),
-    ("datareporting.policy.dataSubmissionEnabled", "false"),
+/// These keep Firefox on loopback, and its window the same in a container.
+const FIREFOX: [(&str, &str); 3] = [
     ("network.dns.disabled", "true"),
     ("network.proxy.type", "0"),
-    ("termsofuse.bypassNotification", "true"),
+    ("security.sandbox.warn_unprivileged_namespaces", "false"),
 ];
 
 pub struct Desk {
@@ -149,8 +145,11 @@ impl Desk {
     #[track_caller]
     pub fn firefox(&self, url: &str, preferences: &[(&str, &str)]) -> Window {
         let lines = FIREFOX.iter().chain(preferences).map(|(name, value)| format!("user_pref({name:?}, {value});\n"));
-        fs::write(self.sandbox.folder().join("firefox/user.js"), lines.collect::<String>()).expect("a profile");
-        self.open(self.command("firefox-esr").arg(url));
+        let file = self.sandbox.folder().join("firefox/user.js");
+        fs::write(&file, fs::read_to_string(&file).expect("a profile") + &lines.collect::<String>())
+            .expect("it is saved");
+        let height = (self.desktop.monitors().expect("a monitor")[0].height - 26).to_string();
+        self.open(self.command("firefox-esr").args(["--width", "1280", "--height", &height, url]));
         self.window(" — Mozilla Firefox")
     }
 

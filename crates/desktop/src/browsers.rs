@@ -1,4 +1,4 @@
-//! The browsers that each system has, and what Chromium needs to be told on a private desktop.
+//! The browsers that each system has, and what they need to be told on a private desktop.
 
 use std::env;
 use std::path::Path;
@@ -42,6 +42,17 @@ pub(crate) fn private_flags(program: &Path) -> Vec<&'static str> {
     }
     flags.into()
 }
+
+/// For a new profile, which would otherwise open on a welcome page and a notice in place of what was asked for.
+#[cfg(target_os = "linux")]
+pub(crate) const FIREFOX_PREFERENCES: &str = r#"
+user_pref("browser.aboutwelcome.enabled", false);
+user_pref("browser.preonboarding.enabled", false);
+user_pref("browser.shell.checkDefaultBrowser", false);
+user_pref("browser.startup.homepage_override.mstone", "ignore");
+user_pref("datareporting.policy.dataSubmissionEnabled", false);
+user_pref("termsofuse.bypassNotification", true);
+"#;
 
 /// Fills a folder that goes first on the `PATH`, so that a Chromium started by a script gets those flags too.
 #[cfg(target_os = "linux")]

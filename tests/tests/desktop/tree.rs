@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use clicker_desktop::{Input, connect};
 use clicker_screen::{Flag, Role};
-use clicker_tests::{Desk, eventually};
+use clicker_tests::{Desk, Site, eventually};
 use serde_json::json;
 
 use crate::{click, control, controls_page, form, keys, look_for, signal, xterm};
@@ -123,4 +123,12 @@ fn an_app_with_no_tree_or_a_lost_bus_gives_a_hint() {
     // The bus listens in the desk's own folder.
     std::fs::remove_dir_all(desk.sandbox.folder().join("run")).unwrap();
     assert!(connect(&desk.address()).unwrap().tree(&capture).notes[0].contains("no accessibility bus"));
+}
+
+#[test]
+fn the_first_look_at_firefox_has_its_page() {
+    let (desk, site) = (Desk::new(), Site::new());
+    let capture = desk.desktop.capture(&desk.firefox(&site.url("controls.html"), &[])).unwrap();
+    let tree = desk.desktop.tree(&capture);
+    assert!(tree.nodes.iter().any(|node| node.name == "Booking"), "{tree:?}");
 }

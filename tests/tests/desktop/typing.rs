@@ -61,6 +61,7 @@ fn text_arrives_exactly_in_qt_gtk_4_and_firefox() {
         arrives_in(&desk, &window, &many_scripts());
     }
     let window = desk.firefox(&site.url("controls.html"), &[]);
+    desk.gate().send(&window, &Input::Activate).unwrap();
     look_for(&desk, &window, |node| node.name == "Notes" && node.is(Flag::Focused));
     arrives_in(&desk, &window, &many_scripts());
 }

@@ -1,7 +1,5 @@
 //! Measured distances against what the app itself says.
 
-use std::fs;
-
 use clicker_engine::browser::{Tab, checked};
 use clicker_engine::longshot::ShotRecord;
 use clicker_screen::Window;
@@ -10,19 +8,6 @@ use clicker_tests::{Desk, Site, eventually};
 use crate::{editor, editor_positions, hands, page_reports};
 
 const LAYOUTS: [&str; 7] = ["article", "fixed", "table", "smooth", "animation", "pane", "short"];
-
-/// With these, Firefox opens no welcome page, and the only host that it can reach is the test's own.
-const FIREFOX: &str = r#"
-user_pref("browser.aboutwelcome.enabled", false);
-user_pref("browser.preonboarding.enabled", false);
-user_pref("browser.shell.checkDefaultBrowser", false);
-user_pref("browser.startup.homepage_override.mstone", "ignore");
-user_pref("datareporting.policy.dataSubmissionEnabled", false);
-user_pref("network.dns.disabled", true);
-user_pref("network.proxy.type", 0);
-user_pref("security.sandbox.warn_unprivileged_namespaces", false);
-user_pref("termsofuse.bypassNotification", true);
-"#;
 
 /// Every frame is at a position that the app reported, and the app has stayed on the last.
 #[track_caller]
@@ -72,13 +57,8 @@ fn distances_are_within_a_pixel_of_scroll_y_in_chromium() {
 #[test]
 fn distances_are_within_a_pixel_of_scroll_y_in_firefox() {
     let (desk, site) = (Desk::new(), Site::new());
-    let profile = desk.folder().join("firefox");
-    fs::create_dir(&profile).unwrap();
-    fs::write(profile.join("user.js"), FIREFOX).unwrap();
-    let mut firefox = desk.command("firefox-esr");
-    firefox.env("XRE_PROFILE_PATH", &profile).args(["--width", "1280", "--height", "790"]);
-    desk.open(firefox.arg(site.url("scrolling.html?article")));
-    measure_each_layout(&desk, &site, &desk.window("Scrolling"));
+    let window = desk.firefox(&site.url("scrolling.html?article"), &[]);
+    measure_each_layout(&desk, &site, &window);
 }
 
 #[test]

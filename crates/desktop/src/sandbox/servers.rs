@@ -15,7 +15,7 @@ use x11rb::protocol::xproto::{ConnectionExt as _, Family, HostMode};
 use x11rb::reexports::x11rb_protocol::parse_display::ConnectAddress;
 use x11rb::rust_connection::{DefaultStream, RustConnection};
 
-use crate::{Address, Error, Result, system};
+use crate::{Address, Error, Result, browsers, system};
 
 const COOKIE_KIND: &[u8] = b"MIT-MAGIC-COOKIE-1";
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -46,7 +46,8 @@ impl Servers {
         for part in ["bin", "run", "tmp", "config", "firefox"] {
             DirBuilder::new().mode(0o700).create(servers.folder.join(part))?;
         }
-        crate::browsers::write_launchers(&servers.folder.join("bin"))?;
+        fs::write(servers.folder.join("firefox/user.js"), browsers::FIREFOX_PREFERENCES)?;
+        browsers::write_launchers(&servers.folder.join("bin"))?;
 
         let bus = format!("unix:path={}/run/bus", servers.folder.display());
         let mut address = Address {

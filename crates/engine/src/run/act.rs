@@ -118,7 +118,7 @@ pub fn scroll_point(seen: &Perception) -> (Point, i32) {
     let hiding = seen
         .offscreen
         .iter()
-        .filter(|item| !item.bounds.is_empty())
+        .filter(|item| item.in_content && !item.bounds.is_empty())
         .filter_map(|item| pane_hiding(item.node? as usize));
     let panes = tree.nodes.iter().filter(|node| matches!(node.role, Role::Document | Role::ScrollPane));
     let panes = panes.filter_map(|node| node.bounds.intersection(frame));

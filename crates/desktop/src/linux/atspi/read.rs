@@ -17,6 +17,8 @@ const TEXT_READ_BACK: i32 = 1 << 20;
 pub enum Toolkit {
     /// Gives all text as nodes of its own, and every node every interface that is asked about here.
     Chromium,
+    /// Like Chromium, builds a page's tree only once it is asked for.
+    Firefox,
     /// Knows nothing of the screen, and before 4.10 does not say what is showing.
     Gtk4,
     /// Names a dropdown after its choice, and tells the choice in no other way.
@@ -28,6 +30,7 @@ impl Toolkit {
     pub fn of(bus: &Bus, node: &Object) -> Option<Self> {
         Some(match bus.property::<String>(Object::new(&node.app, ROOT)?.get(APPLICATION, "ToolkitName"))?.as_str() {
             "Chromium" => Self::Chromium,
+            "Gecko" => Self::Firefox,
             "GTK" => Self::Gtk4,
             "Qt" => Self::Qt,
             _ => Self::Other,
@@ -249,7 +252,7 @@ impl Reader<'_> {
     fn choice(self, dropdown: &Entry) -> Option<String> {
         let list = match self.toolkit {
             Toolkit::Qt => return self.bus.property(dropdown.object.get(ACCESSIBLE, "Name")),
-            Toolkit::Gtk4 | Toolkit::Other if dropdown.has(SELECTION) => dropdown.object.clone(),
+            Toolkit::Firefox | Toolkit::Gtk4 | Toolkit::Other if dropdown.has(SELECTION) => dropdown.object.clone(),
             _ => self.bus.children(&dropdown.object)?.pop()?,
         };
         let chosen: Object = self.bus.one(list.call(SELECTION, "GetSelectedChild", &0))?;

@@ -23,6 +23,8 @@ const FROZEN: &str = "the app did not answer in time, so only OCR is used. It ma
 const BATCH: usize = 128;
 /// Somewhat more than are offered, since some turn out to be nameless.
 const MAX_HIDDEN: usize = 150;
+/// Enough of a page to hold most kinds of node.
+const FIRST_NODES: usize = 24;
 
 /// How many boxes are asked for again.
 const SAMPLE: usize = 16;
@@ -66,8 +68,9 @@ pub fn tree(
     }
     let main = branches.first().ok_or(if bus.late.get() { FROZEN } else { NO_TREE })?;
     let is_chromium = main.toolkit == Toolkit::Chromium;
-    if is_chromium && family[0].owner.is_none() && memory.browsers().woken.insert(main.root.app.clone()) {
-        await_page(bus, &main.root, limit);
+    let is_browser = is_chromium || main.toolkit == Toolkit::Firefox;
+    if is_browser && family[0].owner.is_none() && memory.browsers().woken.insert(main.root.app.clone()) {
+        await_page(bus, main, limit);
     }
     let page = is_chromium.then(|| main.reader(bus).page(&main.root)).flatten();
     page.iter().for_each(|page| _ = main.reader(bus).hasten(page));
@@ -116,16 +119,25 @@ fn apps(bus: &Bus, family: &[&Surface]) -> Vec<App> {
 }
 
 /// A browser that has just been woken gets time of its own to build its page's tree, for as long as it answers.
-fn await_page(bus: &mut Bus, frame: &Object, limit: Duration) {
+fn await_page(bus: &mut Bus, browser: &Branch, limit: Duration) {
     let give_up = Instant::now() + (3 * limit).min(Duration::from_secs(15));
+    let mut earlier = Vec::new();
     loop {
-        let reader = Reader { bus, toolkit: Toolkit::Chromium };
+        let reader = browser.reader(bus);
+        // Firefox fetches each kind of fact only after it was first asked for, so it is asked until it repeats itself.
+        let mut has_facts = |page: &Object| {
+            let sample = reader.showing(page).unwrap_or_default().into_iter().take(FIRST_NODES).collect::<Vec<_>>();
+            let facts: Vec<_> = reader.describe(&sample).into_iter().map(|entry| (entry.extents, entry.node)).collect();
+            std::mem::replace(&mut earlier, facts) == earlier && earlier.iter().any(|(extents, _)| !extents.is_empty())
+        };
         let is_built = |page: Object| {
             let loaded = |page: &Entry| !page.states.has(State::Busy) && !page.node.name.is_empty();
-            bus.property::<i32>(page.get(ACCESSIBLE, "ChildCount")) > Some(0)
-                || reader.place(&[page]).iter().any(loaded)
+            match bus.property::<i32>(page.get(ACCESSIBLE, "ChildCount")) > Some(0) {
+                true => browser.toolkit != Toolkit::Firefox || has_facts(&page),
+                false => reader.place(&[page]).iter().any(loaded),
+            }
         };
-        if reader.page(frame).is_some_and(is_built) || bus.late.get() || Instant::now() > give_up {
+        if reader.page(&browser.root).is_some_and(is_built) || bus.late.get() || Instant::now() > give_up {
             return;
         }
         std::thread::sleep(Duration::from_millis(15));
