@@ -13,9 +13,15 @@ RUN_PACKAGES=(
   tesseract-ocr
 )
 
+# For the private desktop, which on Wayland is the only one that Clicker acts on.
+SANDBOX_PACKAGES=(
+  dbus
+  openbox
+  xvfb
+)
+
 TEST_PACKAGES=(
   chromium
-  dbus
   firefox-esr
   fonts-dejavu-core
   fonts-liberation
@@ -24,7 +30,6 @@ TEST_PACKAGES=(
   gir1.2-gtk-4.0
   gnome-keyring
   imagemagick
-  openbox
   python3-gi
   python3-pip
   python3-pyqt5
@@ -41,7 +46,6 @@ TEST_PACKAGES=(
   xdotool
   xinput
   xterm
-  xvfb
   xwayland
   zenity
 )

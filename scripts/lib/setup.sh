@@ -37,7 +37,7 @@ install_ui_packages() {
 
 prepare_build() {
   has cargo || fail "Rust 1.95 or later is needed. See https://rustup.rs"
-  install_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "$@"
+  install_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "${SANDBOX_PACKAGES[@]}" "$@"
   install_ui_packages
 }
 
