@@ -32,9 +32,10 @@ impl Engine {
         let start = Instant::now();
         let capture = desktop.capture(window)?;
         let capture_ms = millis(start);
-        let ((tell, told), (finish, finished)) = (mpsc::channel(), mpsc::channel::<()>());
         let frame = capture.frame.clone();
         std::thread::scope(|scope| {
+            // Each side's channel closes however that side ends, so the other never waits for ever.
+            let ((tell, told), (finish, finished)) = (mpsc::channel(), mpsc::channel::<()>());
             let read = scope.spawn(move || {
                 let _until_done = finish;
                 timed(|| -> Result<_> { Ok(self.ocr()?.read_beside(&frame, &|| told.recv().unwrap_or_default())?) })
@@ -77,19 +78,17 @@ impl Engine {
     }
 }
 
-/// The text that is drawn as the tree gives it. A control's name need not be what it shows, so that is always read.
+/// The text that is drawn just as the tree gives it. Any other name may be an author's, and what a field holds is
+/// listed line by line from its pixels, so those are always recognised.
 fn captions(tree: &Tree) -> Vec<Caption> {
-    let caption = |(at, node): (usize, &Node)| {
+    let is_field = |up: usize| tree.nodes[up].role.holds_value() || tree.nodes[up].is(Flag::Editable);
+    let is_drawn = |&(at, node): &(usize, &Node)| {
         let is_leaf = tree.nodes.get(at + 1).is_none_or(|next| next.parent != Some(at as u32));
-        let text = match node.role {
-            _ if !is_leaf || node.is(Flag::Offscreen) || node.is(Flag::Covered) => return None,
-            Role::Text | Role::Label | Role::Heading | Role::Cell => &node.name,
-            Role::TextField if node.is(Flag::Multiline) => node.value.as_ref()?,
-            _ => return None,
-        };
-        Some(Caption { text: text.clone(), bounds: node.bounds })
+        let is_shown = !node.is(Flag::Offscreen) && !node.is(Flag::Covered);
+        node.role == Role::Text && is_leaf && is_shown && !tree.ancestors(at).any(is_field)
     };
-    tree.nodes.iter().enumerate().filter_map(caption).collect()
+    let drawn = tree.nodes.iter().enumerate().filter(is_drawn);
+    drawn.map(|(_, node)| Caption { text: node.name.clone(), bounds: node.bounds }).collect()
 }
 
 pub fn observe(Capture { frame, window, placement, popups }: Capture, tree: Tree) -> Observation {

@@ -66,8 +66,8 @@ pub fn merge(drafts: &mut Drafts, lines: &[Line]) {
 
 /// A browser gives each bullet, and each comma between two links, a node of its own.
 pub fn drop_punctuation(drafts: &mut Drafts) {
-    let is_marks = |text: &str| !text.is_empty() && text.chars().all(|c| " .,:;()[]{}'\"•◦▪■·|".contains(c));
-    let marks = drafts.shown().filter(|(_, item)| item.node.is_some() && !is_target(item) && is_marks(&item.text));
+    let is_mark = |text: &str| text.chars().count() == 1 && ".,:;•◦▪■·|".contains(text);
+    let marks = drafts.shown().filter(|(_, item)| item.node.is_some() && !is_target(item) && is_mark(&item.text));
     for at in marks.map(|(at, _)| at).collect::<Vec<_>>() {
         drafts.drop(at, "only punctuation");
     }

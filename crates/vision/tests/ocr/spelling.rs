@@ -70,6 +70,30 @@ fn what_is_painted_over_the_trees_text_is_recognised() {
 }
 
 #[test]
+fn words_as_long_as_the_trees_but_with_other_letters_are_recognised() {
+    for (drawn, told) in [("Accept cookies", "Delete account"), ("Learn about", "Close project"), ("Paying", "Posted")]
+    {
+        let mut canvas = Canvas::new(200, 40);
+        let bounds = canvas.write(10, 10, drawn);
+        assert_eq!(texts(&read(&*ppocr(), &canvas, &[caption(told, bounds)])), [(drawn, false)]);
+        assert_eq!(texts(&read(&*ppocr(), &canvas, &[caption(drawn, bounds)])), [(drawn, true)]);
+    }
+}
+
+#[test]
+fn lines_of_one_shape_are_never_taken_for_each_other() {
+    let log: Vec<_> = (10..60).map(|n| format!("12:{n}:20 the order 8{n} has been sent out")).collect();
+    for first in [0, 20] {
+        let mut canvas = Canvas::new(400, 140);
+        let shown = (0..6).map(|row| canvas.write(10, 5 + 22 * row, &log[(first + row) as usize]));
+        let width = shown.map(|line| line.width).max().unwrap();
+        let whole = caption(&log.join(" "), Rect::new(10, 5 - 22 * first, width, 22 * 50 - 5));
+        let expected: Vec<_> = log[first as usize..][..6].iter().map(|line| (line.as_str(), first == 0)).collect();
+        assert_eq!(texts(&read(&*ppocr(), &canvas, &[whole])), expected);
+    }
+}
+
+#[test]
 fn a_tree_that_lags_behind_a_scroll_puts_no_wrong_words_in_a_reading() {
     let mut draw = fastrand::Rng::with_seed(1);
     let words: Vec<_> = PARAGRAPH.iter().flat_map(|line| line.split(' ')).collect();
@@ -103,8 +127,8 @@ fn a_number_that_has_changed_before_the_tree_says_so_is_recognised() {
 fn the_guard_finds_a_secret_that_the_tree_spells_as_something_else() {
     let (ocr, mut canvas) = (ppocr(), Canvas { font: dejavu::sans_mono::regular(), ..Canvas::new(400, 40) });
     let bounds = canvas.write(10, 10, "4242 4242 4242 4242");
-    let fooled = read(&*ocr, &canvas, &[caption("just four mere word", bounds)]);
-    assert_eq!(texts(&fooled), [("just four mere word", true)]);
+    let fooled = read(&*ocr, &canvas, &[caption("JUST FOUR MORE WORD", bounds)]);
+    assert_eq!(texts(&fooled), [("JUST FOUR MORE WORD", true)]);
 
     let scene = Scene { placement: Some(Placement { origin: Point::new(0, 0), scale: 1.0 }), ..Scene::default() };
     let seen = Observation { frame: Arc::new(canvas.image), scene };

@@ -48,6 +48,7 @@ function relist(inspection: Inspection) {
 }
 
 function replace(inspection: Inspection) {
+  if (inspection.picture.id === get().inspection?.picture.id) return relist(inspection);
   set({ inspection, preview: undefined, hovered: undefined, selected: undefined, probe: undefined });
   show("inspect");
 }

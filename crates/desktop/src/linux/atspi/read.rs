@@ -147,6 +147,7 @@ impl Reader<'_> {
         let is_sure = |e: &Entry| {
             let role = e.node.role;
             self.toolkit == Toolkit::Chromium
+                && !e.node.is(Flag::Disabled)
                 && matches!(role, Role::Link | Role::Button | Role::Checkbox | Role::Radio)
         };
         entries.iter_mut().filter(|e| is_sure(e)).for_each(|e| e.node.flags.extend([Flag::Pressable]));

@@ -1,48 +1,27 @@
-//! Whether some ink has the shape of some words: each as long as its letters make it, with a gap for each space.
+//! Whether some ink has the shape of some words: each as long as its letters make it, with a gap for each space, and
+//! rising and hanging where its letters do.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 use std::ops::Range;
 
 use clicker_screen::Rect;
 
 use super::Caption;
+use super::ink::Ink;
+use super::letters::{FACES, Face, is_deep, is_tall};
 use crate::ocr::reader::Span;
 
 /// The size of a typeface, for each pixel of its ink's height: from a narrow one with brackets to capitals alone.
 const SIZES: Range<f32> = 0.6..1.65;
-/// The fewest words that are believed in the middle of a text, where there are many runs to choose from.
-const FEWEST_ADRIFT: usize = 6;
-/// How many pixels a letter may reach out of its box.
-const LEAN: i32 = 2;
 
 pub struct Text<'a> {
     pub bounds: Rect,
+    /// The first word that no line has taken yet. None once one of its lines could not be spelled.
+    pub next: Cell<Option<usize>>,
     words: Vec<&'a str>,
     /// By [`Face`], where each word would start and the last one end, with a space after each, in ems.
     starts: [Vec<f32>; 2],
-}
-
-/// The typeface is not known, but nearly all are close to one of these.
-#[derive(Clone, Copy)]
-enum Face {
-    Proportional,
-    Fixed,
-}
-
-const FACES: [Face; 2] = [Face::Proportional, Face::Fixed];
-
-impl Face {
-    fn ems(self, letter: char) -> f32 {
-        match (self, letter) {
-            (_, '\u{2e80}'..) | (Self::Proportional, '—' | '…') => 1.0,
-            (Self::Fixed, _) => 0.6,
-            (_, 'i' | 'l' | 'j' | 'I' | '.' | ',' | ':' | ';' | '\'' | '’' | '|' | '!' | ' ') => 0.27,
-            (_, 'f' | 'r' | 't' | '(' | ')' | '[' | ']' | '-' | '/' | '"' | '“' | '”') => 0.35,
-            (_, 'm' | 'w' | 'M' | 'W' | '@' | '%') => 0.82,
-            _ if letter.is_uppercase() => 0.67,
-            _ => 0.54,
-        }
-    }
 }
 
 /// Words laid on ink.
@@ -76,7 +55,7 @@ impl<'a> Text<'a> {
             }
             starts
         });
-        (!words.is_empty()).then_some(Self { bounds: *bounds, words, starts })
+        (!words.is_empty()).then_some(Self { bounds: *bounds, next: Cell::new(Some(0)), words, starts })
     }
 
     pub fn is_on(&self, line: Rect) -> bool {
@@ -96,24 +75,25 @@ impl<'a> Text<'a> {
         (margin as f32) < 0.48 * height && FACES.into_iter().any(|face| fills(self.ems(face, 0..self.words.len())))
     }
 
-    /// Each run of its words that has the shape of the ink. Its top line starts it and its bottom line ends it; where
-    /// it does not start or end, it reaches that end of the line.
-    pub fn parts_like(&self, ink: &Ink) -> impl Iterator<Item = Fit> {
+    /// The run of its words that is most like the ink, and the word after it. The run goes on from the line above, or else is
+    /// what the box shows it to be: the start on the top line, or the end on the bottom one. It is never searched for
+    /// in between, where another line may well have the same shape.
+    pub fn part_like(&self, ink: &Ink) -> Option<(Fit, usize)> {
         let (count, room, line) = (self.words.len(), self.bounds.inflate(2, 0), ink.line);
         let (is_top, is_bottom) = (line.y - room.y < line.height, room.bottom() - line.bottom() < line.height);
         let (indent, spare) = (line.x + ink.columns.start - room.x, room.right() - line.x - ink.columns.end);
-        let may_be = indent.min(spare) >= 0
-            && (is_top || ink.columns.start == 0)
-            && (is_bottom || ink.columns.end == line.width);
-        let fewest = if is_top || is_bottom { 1 } else { FEWEST_ADRIFT };
-        let most_ems = ink.columns.len() as f32 / (SIZES.start * line.height as f32) + 1.0;
-        let firsts = (0..if is_top { 1 } else { count }).filter(move |_| may_be);
-        let parts = firsts.flat_map(move |first| {
-            let parts = (first + fewest..=count).map(move |end| first..end);
-            parts.take_while(move |part| self.ems(Face::Proportional, part.clone()) <= most_ems)
-        });
-        let fits = parts.filter(move |part| !is_bottom || part.end == count).filter_map(|part| self.fit(ink, part));
-        fits.map(move |fit| Fit { proof: fit.proof + usize::from(indent <= 2 + line.height / 4), ..fit })
+        // Where it does not start or end, it reaches that end of the line.
+        let reaches = (is_top || ink.columns.start == 0) && (is_bottom || ink.columns.end == line.width);
+        (indent.min(spare) >= 0 && reaches).then_some(())?;
+        let first = self.next.get().filter(|&next| next > 0 || is_top);
+        let part = |length: usize| match first {
+            Some(first) => Some(first..first + length).filter(|part| part.end <= count),
+            None => Some(count.checked_sub(length)?..count).filter(|_| is_bottom),
+        };
+        let parts = (1..=ink.gaps.len() + 1).map_while(part).filter(|part| !is_bottom || part.end == count);
+        let fits = parts.filter_map(|part| Some((self.fit(ink, part.clone())?, part.end)));
+        let (fit, end) = fits.min_by(|a, b| Fit::order(&a.0, &b.0))?;
+        Some((Fit { proof: fit.proof + usize::from(indent <= 2 + line.height / 4), ..fit }, end))
     }
 
     pub fn all_like(&self, ink: &Ink) -> Option<Fit> {
@@ -152,29 +132,34 @@ impl<'a> Text<'a> {
         let usual = if proof == 0 { 1.2 * space * em } else { spaces as f32 / proof as f32 };
         let mut wide = ink.gaps.iter().filter(|gap| gap.len() as f32 > usual);
         let are_spaces = usual >= 0.7 * space * em && wide.all(|gap| columns.iter().any(|word| word.end == gap.start));
-        let span = |(word, columns): (&&str, _)| Span { text: word.to_string(), columns, confidence: 1.0 };
-        are_spaces.then(|| Fit { words: self.words[part].iter().zip(columns).map(span).collect(), error, proof })
+        are_spaces.then_some(())?;
+        let words = self.words[part].iter().zip(columns);
+        let words: Vec<_> =
+            words.map(|(word, columns)| Span { text: word.to_string(), columns, confidence: 1.0 }).collect();
+
+        let letters: Vec<_> = words.iter().flat_map(|word| letters(word, face)).collect();
+        let has_tall = letters.iter().any(|(letter, _)| is_tall(*letter) == Some(true));
+        let agree = |marked: &[i32], has_mark| marks_agree(&letters, marked, has_mark, 0.2 * em);
+        // Among short letters alone, all reach as high as any.
+        let is_like = agree(&ink.deep, is_deep) && (!has_tall || agree(&ink.tall, is_tall));
+        is_like.then_some(Fit { words, error, proof })
     }
 }
 
-/// A piece of a line, from its first inked column to its last.
-pub struct Ink {
-    line: Rect,
-    pub columns: Range<i32>,
-    pub gaps: Vec<Range<i32>>,
+/// Each letter with the columns that it would have.
+fn letters(word: &Span, face: Face) -> impl Iterator<Item = (char, Range<f32>)> {
+    let em = word.columns.len() as f32 / word.text.chars().map(|letter| face.ems(letter)).sum::<f32>();
+    word.text.chars().scan(word.columns.start as f32, move |right, letter| {
+        let left = std::mem::replace(right, *right + face.ems(letter) * em);
+        Some((letter, left..*right))
+    })
 }
 
-impl Ink {
-    pub fn of(inked: &[bool], within: Range<i32>, line: Rect) -> Option<Self> {
-        let is_ink = |column: i32| usize::try_from(column).is_ok_and(|column| inked.get(column) == Some(&true));
-        // Boxes are rounded outwards, and a neighbour's letters lean into them.
-        let leaning = |edge: i32, inwards: i32| {
-            let reach = (0..=LEAN).take_while(|step| is_ink(edge + step * inwards)).count() as i32;
-            if reach <= LEAN && is_ink(edge - inwards) { reach } else { 0 }
-        };
-        let (start, end) = (within.start + leaning(within.start, 1), within.end - leaning(within.end - 1, -1));
-        let marks: Vec<_> = (start.max(0)..end.min(line.width)).filter(|&column| is_ink(column)).collect();
-        let gaps = marks.array_windows().map(|[a, b]| a + 1..*b).filter(|gap| !gap.is_empty()).collect();
-        Some(Self { line, columns: *marks.first()?..marks.last()? + 1, gaps })
-    }
+/// Whether the marked columns lie under the letters that have that mark, and under no letter that lacks it.
+fn marks_agree(letters: &[(char, Range<f32>)], marked: &[i32], has_mark: fn(char) -> Option<bool>, slack: f32) -> bool {
+    let covers = |place: &Range<f32>, column: i32| (place.start - slack..place.end + slack).contains(&(column as f32));
+    let is_explained =
+        |&column: &i32| letters.iter().any(|(c, place)| has_mark(*c) != Some(false) && covers(place, column));
+    let mut due = letters.iter().filter(|(letter, _)| has_mark(*letter) == Some(true));
+    due.all(|(_, place)| marked.iter().any(|&column| covers(place, column))) && marked.iter().all(is_explained)
 }
