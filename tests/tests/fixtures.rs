@@ -10,8 +10,9 @@ use clicker_tests::{bin, repo};
 use serde_json::Value;
 
 /// Raise these as the classifier gets better. docs/fixtures.md states them.
-const TOP_1_FLOOR: f64 = 0.75;
-const TOP_3_FLOOR: f64 = 0.83;
+const TOP_1_FLOOR: f64 = 0.85;
+const TOP_3_FLOOR: f64 = 0.93;
+const CALIBRATION_CEILING: f64 = 0.05;
 
 fn test(folder: &Path, flags: &[&str]) -> (Score, Vec<Checked>) {
     let home = tempfile::tempdir().unwrap();
@@ -33,7 +34,8 @@ fn none_is_broken_and_accuracy_stays_above_its_floor() {
         eprintln!("{}: {:?}", one.path.display(), one.failures);
     }
     assert_eq!((score.broken, score.unlabelled), (0, 0));
-    assert!(score.decisions >= 150 && score.top_1 >= TOP_1_FLOOR && score.top_3 >= TOP_3_FLOOR, "{score:?}");
+    assert!(score.decisions >= 300 && score.top_1 >= TOP_1_FLOOR && score.top_3 >= TOP_3_FLOOR, "{score:?}");
+    assert!(score.calibration_error <= CALIBRATION_CEILING, "{score:?}");
 }
 
 #[test]

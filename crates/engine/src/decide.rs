@@ -1,7 +1,7 @@
 //! From a perception to the state that a classifier is given: what can be done now, and what went before.
 
 use clicker_models::{Cancel, Classifier};
-use clicker_screen::{Decision, Item, Kind, Past, Probabilities, Reply, Site, State};
+use clicker_screen::{Decision, Flag, Item, Kind, Past, Probabilities, Reply, Role, Site, State};
 use clicker_vision::guard::is_private_field;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,6 +17,9 @@ pub struct Context {
     pub focus: Option<String>,
     pub replies: Vec<Reply>,
     pub history: Vec<Past>,
+    /// See [`State::passed`].
+    #[serde(default)]
+    pub passed: Vec<Item>,
     /// The catalog, and [`browser::WRITERS_SITE`] if there is a writer.
     pub sites: Vec<Site>,
     pub has_email: bool,
@@ -36,6 +39,22 @@ impl Context {
         Self { goal, sites, has_email, ..Self::default() }
     }
 
+    /// Keeps the figures that a scroll takes out of view, so that "the cheapest" can be of a whole list.
+    pub(crate) fn leave(&mut self, state: &State, by: Kind) {
+        const MAX_PASSED: usize = 300;
+        if !matches!(by, Kind::ScrollDown | Kind::ScrollUp | Kind::Wait) {
+            return self.passed.clear();
+        }
+        let has_figure = |text: &String| text.contains(|c: char| c.is_ascii_digit());
+        let counts = |item: &&Item| {
+            let is_listed = item.row.iter().chain([&item.text]).any(has_figure) && !item.row.is_empty();
+            by == Kind::ScrollDown && item.in_content && (is_listed || item.role == Role::ColumnHeader)
+        };
+        self.passed.extend(state.items.iter().filter(counts).map(|item| Item { facts: Vec::new(), ..item.clone() }));
+        self.passed.iter_mut().for_each(|item| item.bounds.y -= 2 * state.size.height as i32);
+        self.passed.drain(..self.passed.len().saturating_sub(MAX_PASSED));
+    }
+
     pub fn state(&self, perception: &Perception) -> State {
         let scene = &perception.observation.scene;
         let asked = [self.goal.as_str()].into_iter().chain(self.replies.iter().map(|reply| reply.answer.as_str()));
@@ -44,16 +63,25 @@ impl Context {
             focus: self.focus.clone(),
             replies: self.replies.clone(),
             today: scene.clock.now.date(),
+            month_first: scene.clock.month_first,
             app: scene.window.app.clone(),
             window: scene.window.title.clone(),
             url: scene.url.clone(),
             size: scene.size,
             items: perception.items.clone(),
             offscreen: perception.offscreen.clone(),
+            passed: self.passed.clone(),
             history: self.history.clone(),
             kinds: Vec::new(),
             sites: browser::sites(asked, &self.sites),
         };
+        // The handle of a home-made slider takes the focus with a click, but is not in the tree to say so.
+        let used = self.history.last().filter(|last| last.problem.is_none()).and_then(|last| last.item.as_ref());
+        if !state.items.iter().any(|item| item.is(Flag::Focused)) {
+            let is_used =
+                |item: &&mut Item| item.role == Role::Slider && used.is_some_and(|used| used.bounds == item.bounds);
+            state.items.iter_mut().filter(is_used).for_each(|slider| _ = slider.flags.insert(Flag::Focused));
+        }
         let can_type = state.focused_field().is_some_and(|field| !perception.is_private(field));
         let offers: [(bool, &[Kind]); 8] = [
             (!state.items.is_empty(), &[Kind::ClickItem, Kind::DoubleClickItem, Kind::RightClickItem, Kind::HoverItem]),

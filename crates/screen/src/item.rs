@@ -67,9 +67,10 @@ impl Item {
         self.flags.contains(&flag)
     }
 
-    /// Whether `type_text` can give it a value. A slider takes a number.
+    /// Whether `type_text` can give it a value. A slider or a spin button takes a number.
     pub fn takes_text(&self) -> bool {
-        (self.is(Flag::Editable) || matches!(self.role, Role::PasswordField | Role::Slider)) && !self.is(Flag::Disabled)
+        (self.is(Flag::Editable) || matches!(self.role, Role::PasswordField | Role::Slider | Role::SpinButton))
+            && !self.is(Flag::Disabled)
     }
 
     /// `button 'Buy'`

@@ -2,6 +2,7 @@
 //!
 //! A step is these values flowing forward: [`Observation`] and [`Reading`] → [`Item`]s → [`State`] → [`Decision`].
 
+pub mod dates;
 mod decision;
 mod geometry;
 mod item;

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Flag, Item, Kind, Size};
+use crate::{Clock, Flag, Item, Kind, Size};
 
 /// A place that `use_browser` can go.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -57,12 +57,18 @@ pub struct State {
     pub focus: Option<String>,
     pub replies: Vec<Reply>,
     pub today: Date,
+    /// Whether the locale reads 03/04 as the fourth of March.
+    #[serde(default)]
+    pub month_first: bool,
     pub app: String,
     pub window: String,
     pub url: Option<String>,
     pub size: Size,
     pub items: Vec<Item>,
     pub offscreen: Vec<Item>,
+    /// Rows with figures in them that the latest scrolls took out of view, each screenful placed far above the next.
+    #[serde(default)]
+    pub passed: Vec<Item>,
     /// Every action so far, oldest first.
     pub history: Vec<Past>,
     /// The kinds that can run now.
@@ -71,6 +77,10 @@ pub struct State {
 }
 
 impl State {
+    pub fn clock(&self) -> Clock {
+        Clock { now: self.today.into(), month_first: self.month_first }
+    }
+
     pub fn focused_field(&self) -> Option<&Item> {
         self.items.iter().find(|item| item.is(Flag::Focused) && item.takes_text())
     }

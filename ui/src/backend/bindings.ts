@@ -246,6 +246,8 @@ export type Context = {
 	focus: string | null,
 	replies: Reply[],
 	history: Past[],
+	/**  See [`State::passed`]. */
+	passed?: Item[],
 	/**  The catalog, and [`browser::WRITERS_SITE`] if there is a writer. */
 	sites: Site[],
 	has_email: boolean,
@@ -1026,12 +1028,16 @@ export type State = {
 	focus: string | null,
 	replies: Reply[],
 	today: string,
+	/**  Whether the locale reads 03/04 as the fourth of March. */
+	month_first?: boolean,
 	app: string,
 	window: string,
 	url: string | null,
 	size: Size,
 	items: Item[],
 	offscreen: Item[],
+	/**  Rows with figures in them that the latest scrolls took out of view, each screenful placed far above the next. */
+	passed?: Item[],
 	/**  Every action so far, oldest first. */
 	history: Past[],
 	/**  The kinds that can run now. */

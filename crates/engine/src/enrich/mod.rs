@@ -1,24 +1,22 @@
 //! Works out in code what a large model would have inferred from the picture, and puts it into words.
 
-mod dates;
+mod cards;
 mod rows;
 
 use std::collections::HashMap;
 
-use clicker_screen::{DateFact, Flag, Item, Rect, Role, Scene, Size, Tree};
+use clicker_screen::{DateFact, Flag, Item, Rect, Role, Scene, Size, Tree, dates};
 
 use crate::text::{shorten, tidy};
 
 pub fn enrich(items: &mut [Item], offscreen: &mut [Item], scene: &Scene) {
     let groups = groups(&scene.tree);
-    for list in [&mut *items, &mut *offscreen] {
-        let dates: Vec<_> = list.iter().map(|item| dates::first_in(&item.text, scene.clock)).collect();
-        for (at, row) in rows::rows(list, &scene.tree).into_iter().enumerate() {
-            list[at].date = dates[at].or_else(|| row.iter().find_map(|&beside| dates[beside]));
-            list[at].row = row.iter().map(|&beside| shorten(&list[beside].text, 80)).collect();
-            list[at].group =
-                list[at].node.and_then(|node| groups[node as usize].clone()).filter(|group| *group != list[at].text);
-        }
+    let all: Vec<_> = items.iter().chain(&*offscreen).cloned().collect();
+    let dates: Vec<_> = all.iter().map(|item| dates::first_in(&item.text, scene.clock)).collect();
+    for ((at, item), row) in items.iter_mut().chain(&mut *offscreen).enumerate().zip(rows::rows(&all, scene)) {
+        item.date = dates[at].or_else(|| row.iter().find_map(|&beside| dates[beside]));
+        item.row = row.iter().map(|&beside| shorten(&all[beside].text, 80)).collect();
+        item.group = item.node.and_then(|node| groups[node as usize].clone()).filter(|group| *group != item.text);
     }
     write_facts(items, offscreen, scene.size);
 }
@@ -55,7 +53,8 @@ fn groups(tree: &Tree) -> Vec<Option<String>> {
     let group = |at: usize| {
         let names_its_content = |&up: &usize| {
             let role = tree.nodes[up].role;
-            matches!(role, Dialog | Dropdown | Group | List | Menu | MenuItem | Table | TreeItem) && name(up).is_some()
+            matches!(role, Dialog | Dropdown | Group | List | Menu | MenuItem | ScrollPane | Table | TreeItem)
+                && name(up).is_some()
         };
         let container = tree.ancestors(at).find(names_its_content);
         let page = tree.ancestors(at).find(|&up| tree.nodes[up].role == Document);

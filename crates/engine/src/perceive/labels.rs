@@ -12,12 +12,19 @@ const MAX_LABEL: usize = 48;
 pub fn attach(drafts: &mut Drafts, tree: &Tree) {
     let bands = drafts.bands();
     show_hidden_ticks(drafts, &bands);
+    find_sliders(drafts, tree);
     let takes_label = |item: &Item| item.role.holds_value() || is_tick(item);
     let mut controls: Vec<_> = drafts.shown().filter(|(_, item)| takes_label(item)).map(|(at, _)| at).collect();
     // Named controls claim their own labels first, so that a nameless neighbour cannot take them.
     controls.sort_by_key(|&at| drafts.all[at].item.text.is_empty());
+    label_from_below(drafts, &controls);
     for at in controls {
         drop_label_pieces(drafts, &bands, at);
+        let control = &mut drafts.all[at].item;
+        if let Some(header) = column_header(control, tree).filter(|_| control.text.is_empty() && !is_tick(control)) {
+            control.text = header;
+            continue;
+        }
         let control = &drafts.all[at].item;
         let near = bands.near(control.bounds.inflate(0, 40)).into_iter().filter(|&near| drafts.all[near].is_shown());
         let labels = near.filter_map(|near| Some((distance(control, &drafts.all[near].item)?, near)));
@@ -34,9 +41,71 @@ pub fn attach(drafts: &mut Drafts, tree: &Tree) {
         drafts.drop(found, reason);
     }
 
+    caption_links(drafts);
     for draft in drafts.all.iter_mut().filter(|draft| draft.is_shown() && draft.item.text.is_empty()) {
         draft.item.text = draft.item.node.map(|at| describe(&tree.nodes[at as usize])).unwrap_or_default();
     }
+}
+
+/// Labels stand under their fields if each nameless field has one there, and the first has none elsewhere.
+fn label_from_below(drafts: &mut Drafts, controls: &[usize]) {
+    let item = |at: usize| &drafts.all[at].item;
+    let fields: Vec<_> =
+        controls.iter().copied().filter(|&at| item(at).text.is_empty() && !is_tick(item(at))).collect();
+    let below = |&at: &usize| {
+        let field = item(at).bounds;
+        let is_under = |text: &Item| {
+            (-4..=text.bounds.height).contains(&(text.bounds.y - field.bottom()))
+                && (text.bounds.x - field.x).abs() <= 8
+        };
+        drafts
+            .shown()
+            .find(|(_, text)| !is_target(text) && is_under(text) && text.text.len() <= MAX_LABEL)
+            .map(|(_, text)| text.text.clone())
+    };
+    let is_bare = |&first: &usize| drafts.shown().all(|(_, text)| distance(item(first), text).is_none());
+    if fields.len() > 1 && fields.first().is_some_and(is_bare) {
+        let labels: Option<Vec<_>> = fields.iter().map(below).collect();
+        fields.into_iter().zip(labels.unwrap_or_default()).for_each(|(at, label)| drafts.all[at].item.text = label);
+    }
+}
+
+/// A home-made slider is known by what its author called it, and by the number that follows it.
+fn find_sliders(drafts: &mut Drafts, tree: &Tree) {
+    let shown: Vec<_> = drafts.shown().filter(|(_, item)| item.node.is_some()).map(|(at, _)| at).collect();
+    for pair in shown.windows(2) {
+        let (track, number) = (&drafts.all[pair[0]].item, drafts.all[pair[1]].item.text.clone());
+        let is_called =
+            track.node.is_some_and(|node| words(&describe(&tree.nodes[node as usize])).contains(&"slider".into()));
+        if track.role == Role::Group && is_called && number.parse::<f64>().is_ok() {
+            let track = &mut drafts.all[pair[0]].item;
+            (track.role, track.value) = (Role::Slider, Some(number));
+            drafts.drop(pair[1], "the value of a slider");
+        }
+    }
+}
+
+/// In "Phone: 555 0100", the link is the phone number.
+fn caption_links(drafts: &mut Drafts) {
+    let shown: Vec<_> = drafts.shown().filter(|(_, item)| item.node.is_some()).map(|(at, _)| at).collect();
+    for pair in shown.windows(2) {
+        let (caption, link) = (&drafts.all[pair[0]].item, &drafts.all[pair[1]].item);
+        let name = caption.text.strip_suffix(':').filter(|name| !is_target(caption) && name.len() <= MAX_LABEL);
+        if let Some(name) = name.filter(|_| link.role == Role::Link).map(str::to_owned) {
+            drafts.all[pair[1]].item.placeholder = Some(name);
+        }
+    }
+}
+
+/// What the column is called that a field of a table stands in.
+fn column_header(field: &Item, tree: &Tree) -> Option<String> {
+    let table = tree.ancestors(field.node? as usize).find(|&up| tree.nodes[up].role == Role::Table)?;
+    let is_over = |node: &&Node| {
+        let spans = (node.bounds.x..node.bounds.right()).contains(&field.bounds.centre().x);
+        node.role == Role::ColumnHeader && spans && node.bounds.y < field.bounds.y
+    };
+    let header = tree.nodes[table..field.node? as usize].iter().find(is_over)?;
+    Some(tidy(&header.name)).filter(|name| !name.is_empty())
 }
 
 /// A browser gives a tick's label no node of its own, and OCR may read it in pieces.

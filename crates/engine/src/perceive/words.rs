@@ -112,6 +112,8 @@ fn account_for(item: &mut Item, text: &str, bounds: Rect, agrees: bool) -> Optio
     item.source = Source::Both;
     match (agrees, item.role) {
         (true, _) | (_, Role::PasswordField) => {}
+        // No word fits on an icon.
+        (_, Role::Image) if item.bounds.width < 2 * item.bounds.height && item.bounds.height < 32 => {}
         (_, role) if item.text.is_empty() && !role.holds_value() => item.text = text.to_owned(),
         // What a control shows may differ from its name, and a goal can use either.
         _ if !item.takes_text() => item.value = item.value.take().or_else(|| Some(text.to_owned())),

@@ -71,6 +71,7 @@ impl Engine {
         for &fact in &what_if.without_facts {
             seen.items.iter_mut().chain(&mut seen.offscreen).for_each(|item| forget(item, fact));
             context.history.retain(|_| fact != Fact::History);
+            context.passed.retain(|_| fact != Fact::History);
         }
         write_facts(&mut seen.items, &mut seen.offscreen, seen.observation.scene.size);
 

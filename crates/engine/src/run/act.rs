@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clicker_desktop::Error::Covered;
 use clicker_desktop::{Button, Input};
-use clicker_screen::{Flag, Item, Kind, Point, Rect, Role, State};
+use clicker_screen::{Flag, Item, Kind, Node, Point, Rect, Role, Source, State};
 use regex::Regex;
 
 use super::{Step, stepper, typing};
@@ -15,6 +15,7 @@ use crate::{Perception, Result};
 
 /// What one notch of the wheel usually scrolls by.
 const NOTCH: i32 = 120;
+const SWAP: Duration = Duration::from_millis(150);
 const WAIT: Duration = Duration::from_secs(1);
 
 /// Sends the step's input to the window in `seen`. Returns the problem, if the action did not take.
@@ -26,12 +27,47 @@ pub fn perform(hands: &Hands, seen: &Perception, state: &State, step: &Step) -> 
     let aim = |item: &Item| hands.aim_at(seen, item).map(|point| placement.to_desk(point));
     let click = |item, button, count, extend| send(Input::Click { at: aim(item)?, button, count, extend });
     let scroll = |direction: i32| {
-        let (at, height) = scroll_point(seen);
+        let list = dropped_list(state).filter(|_| scene.popups.is_empty());
+        let (at, height) = list.map_or_else(|| scroll_point(seen), |list| (list.centre(), list.height));
         let notches = (f64::from(height) * 0.75 / placement.scale) as i32 / NOTCH;
         send(Input::Scroll { at: placement.to_desk(at), down: direction * notches.max(1), right: 0 })
     };
+    let is_option = |node: &Node| node.role == Role::MenuItem && node.attribute("tag") == Some("option");
+    let press = |node: &Node| -> Result<()> {
+        send(Input::Press(node.handle.clone()))?;
+        // An option that is pressed through the tree may leave its list open.
+        if is_option(node) {
+            hands.settle(window, None)?;
+            if !hands.desktop.capture(window)?.popups.is_empty() {
+                hands.press(window, "escape")?;
+            }
+        }
+        Ok(())
+    };
     match (step.kind, item, item.and_then(|item| seen.node_of(item)), &step.text) {
-        (Kind::ClickItem, Some(item), ..) => click(item, Button::Left, 1, adds_to_selection(item, state))?,
+        // Where a browser had to move a dropdown's list, its tree still says the old places. OCR has not seen this one there.
+        (Kind::ClickItem, Some(Item { role: Role::MenuItem, source: Source::Ax, .. }), Some(node), _)
+            if is_option(node) =>
+        {
+            press(node)?
+        }
+        // The last entry that a list shows may be cut off by its edge.
+        (Kind::ClickItem, Some(item), Some(node), _)
+            if item.source == Source::Ax
+                && !item.is(Flag::Multiselect)
+                && dropped_list(state).is_some_and(|list| list.bottom() == item.bounds.bottom()) =>
+        {
+            send(Input::Reveal(node.handle.clone()))?;
+            press(node)?;
+        }
+        (Kind::ClickItem, Some(item), ..) => {
+            // An icon that swaps its picture under the pointer takes no click until the new one is there.
+            if item.role == Role::Image {
+                send(Input::Move(aim(item)?))?;
+                hands.kill.sleep(SWAP)?;
+            }
+            click(item, Button::Left, 1, adds_to_selection(item, state))?
+        }
         (Kind::DoubleClickItem, Some(item), ..) => {
             // Straight after another on the same spot, it would count as a third and a fourth click.
             if state.history.last().is_some_and(|last| last.kind == Kind::DoubleClickItem) {
@@ -43,14 +79,26 @@ pub fn perform(hands: &Hands, seen: &Perception, state: &State, step: &Step) -> 
         (Kind::HoverItem, Some(item), ..) => send(Input::Move(aim(item)?))?,
         (Kind::PressOffscreen, _, Some(node), _) => {
             send(Input::Reveal(node.handle.clone()))?;
-            send(Input::Press(node.handle.clone()))?;
+            press(node)?;
+        }
+        (Kind::TypeText, Some(Item { role: Role::Slider, value: Some(held), .. }), Some(node), Some(text))
+            if node.role != Role::Slider =>
+        {
+            return stepper::step_unseen(hands, window, held, text);
         }
         (Kind::TypeText, Some(Item { role: Role::Slider, .. }), Some(node), Some(text)) => {
             return stepper::step_to(hands, window, &node.handle, text);
         }
         (Kind::TypeText | Kind::TypeEmail, Some(field), Some(node), Some(text)) => {
+            // The parts of a date say by their placeholders that they take typing. Other spin buttons say so outright.
+            let takes_keys = field.is(Flag::Editable) || field.placeholder.is_some();
+            if field.role == Role::SpinButton && !takes_keys {
+                return stepper::step_to(hands, window, &node.handle, text);
+            }
             return match typing::fill(hands, seen, state, field, node, text)? {
-                Some(_) if field.role == Role::SpinButton => stepper::step_to(hands, window, &node.handle, text),
+                Some(_) if field.role == Role::SpinButton && field.is(Flag::Editable) => {
+                    stepper::step_to(hands, window, &node.handle, text)
+                }
                 problem => Ok(problem),
             };
         }
@@ -105,6 +153,20 @@ fn adds_to_selection(item: &Item, state: &State) -> bool {
     item.is(Flag::Multiselect) && ((state.url.is_some() && !is_exclusive) || selection.any(is_own))
 }
 
+/// The list that the last click dropped down inside the page, if it did.
+fn dropped_list(state: &State) -> Option<Rect> {
+    let last =
+        state.history.iter().rfind(|past| !matches!(past.kind, Kind::ScrollDown | Kind::ScrollUp | Kind::Wait))?;
+    let opener = last.item.as_ref().filter(|_| last.kind == Kind::ClickItem && last.changed)?.bounds;
+    let is_entry = |item: &&Item| {
+        let is_under = item.bounds.y >= opener.bottom() && (item.bounds.x - opener.x).abs() <= 2 * opener.height;
+        is_under && (item.is(Flag::Pressable) || item.is(Flag::Selectable)) && !item.role.is_control()
+    };
+    let entries: Vec<_> = state.items.iter().filter(is_entry).map(|item| item.bounds).collect();
+    let list = entries.iter().copied().reduce(Rect::union)?;
+    (entries.len() >= 3 && list.y - opener.bottom() <= 2 * opener.height).then_some(list)
+}
+
 /// Where to turn the wheel, and the height of what scrolls there: an open popup, else the largest pane that has
 /// something out of view, else the page. Never over a control whose value the wheel would change.
 pub fn scroll_point(seen: &Perception) -> (Point, i32) {
@@ -127,12 +189,15 @@ pub fn scroll_point(seen: &Perception) -> (Point, i32) {
     let whole = known.or(panes.max_by_key(|pane| pane.area())).unwrap_or(frame);
     // A page that fills only a corner of its pane scrolls there, if at all.
     let content = seen.items.iter().filter(|item| item.in_content && item.node.is_some()).map(|item| item.bounds);
-    let pane = known.or_else(|| content.reduce(Rect::union)?.intersection(whole)).unwrap_or(whole);
+    let pane = popup.or_else(|| content.reduce(Rect::union)?.intersection(whole)).unwrap_or(whole);
 
     let turns = |item: &Item| matches!(item.role, Role::Dropdown | Role::Slider | Role::SpinButton | Role::Tab);
     let spots = [4, 6, 2, 7, 1].map(|eighths| Point::new(pane.x + pane.width * eighths / 8, pane.centre().y));
     let is_free = |spot: &Point| !seen.items.iter().any(|item| turns(item) && item.bounds.contains(*spot));
-    (spots.into_iter().find(is_free).unwrap_or(Point::new(pane.x + 2, pane.centre().y)), whole.height)
+    (
+        spots.into_iter().find(is_free).unwrap_or(Point::new(pane.x + 2, pane.centre().y)),
+        if 2 * pane.height < whole.height { pane.height } else { whole.height },
+    )
 }
 
 /// The step's target in a newer look at the window, if it is still the same thing in the same place.

@@ -54,6 +54,7 @@ impl Run<'_> {
         step.stalls = self.progress.stalls;
         self.last_acted = step.acted.then_some(step.number);
         self.remember_screen(state);
+        self.context.leave(state, step.kind);
         self.update(|saved| *saved = step).map(|()| None)
     }
 
@@ -93,7 +94,9 @@ impl Run<'_> {
         let asked = state.clone();
         match (step.kind, self.writer.clone()) {
             (Kind::TypeText, _) if !state.kinds.contains(&Kind::TypeText) => Ok(None),
-            (Kind::TypeText, Some(writer)) => self.write(move |screener| writer.field_text(&asked, screener)),
+            (Kind::TypeText, Some(writer)) => {
+                Ok(self.write(move |screener| writer.field_text(&asked, screener))?.filter(|text| !text.is_empty()))
+            }
             (Kind::TypeText, None) => Ok(clicker_models::field_text(state)),
             (Kind::TypeEmail, _) => Ok(self.engine.settings.email.clone()),
             (Kind::UseBrowser, Some(writer)) if site.is_some_and(|site| site.name == browser::WRITERS_SITE) => {
@@ -118,7 +121,7 @@ fn refusal(step: &Step, state: &State) -> Option<String> {
         (kind, _) if !state.kinds.contains(&kind) => "it cannot be done on this screen",
         _ if is_covered => "it is under a popup, which has to go first",
         _ if went_astray => "this text did not stay in this field before, so it is not typed again",
-        (Kind::TypeText, None | Some("")) => "neither the goal nor the screen says what to type",
+        (Kind::TypeText, None) => "neither the goal nor the screen says what to type",
         (Kind::UseBrowser, Some(address)) => return browser::checked(address).err().map(|error| error.to_string()),
         _ => return None,
     };

@@ -160,6 +160,7 @@ impl<'a> Run<'a> {
         self.operator.emit(Event::Started { folder: self.folder.path().to_owned() });
         self.engine.settings.notes.iter().for_each(|note| self.note(note.clone()));
         loop {
+            self.complete_the_look()?;
             self.context.history = self.progress.history(&Signature::of(&self.seen));
             let state = self.context.state(&self.seen);
             let stop = if self.progress.is_stalled() {

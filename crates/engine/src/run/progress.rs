@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use clicker_screen::{Flag, Item, Past, Rect, Role};
+use clicker_screen::{Flag, Item, Kind, Past, Rect, Role};
 
 use super::{Stalls, Step};
 use crate::Perception;
@@ -19,6 +19,8 @@ pub struct Signature {
     page: String,
     /// Each with its height on the screen, so that scrolling changes them all.
     lines: HashSet<(String, i32)>,
+    /// The texts in the page that the tree gives, which unlike those of OCR are the same at every look.
+    told: HashSet<String>,
     /// Each control's place, state and value. Not its text, which may be a clock.
     controls: BTreeSet<String>,
     focus: Option<(i32, i32)>,
@@ -42,6 +44,12 @@ impl Signature {
             app: scene.window.app.clone(),
             page: scene.url.clone().unwrap_or_else(|| scene.window.title.clone()),
             lines: lines.map(|item| (item.text.clone(), item.bounds.centre().y / 4)).collect(),
+            told: perception
+                .items
+                .iter()
+                .filter(|item| item.in_content && item.node.is_some())
+                .map(|item| item.text.clone())
+                .collect(),
             controls: perception.items.iter().chain(&perception.offscreen).filter_map(state).collect(),
             focus: perception
                 .items
@@ -49,6 +57,16 @@ impl Signature {
                 .find(|item| item.is(Flag::Focused))
                 .map(|item| (item.bounds.x, item.bounds.y)),
         }
+    }
+
+    /// Whether the one line that may differ is an answer to an action on the item: a message in new words, or a change
+    /// on the item's own line, as of the count between − and +. A clock is neither.
+    fn answers(&self, item: Rect, before: &Self) -> bool {
+        let words = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+        let is_new = |text: &str| before.lines.iter().all(|(old, _)| words(old) != words(text));
+        let is_level = |line: i32| (item.y..item.bottom()).contains(&(4 * line));
+        let mut new = self.lines.difference(&before.lines).filter(|(text, _)| self.told.contains(text));
+        self.is_same_as(before) && new.any(|(text, line)| is_new(text) || is_level(*line) && !text.contains(':'))
     }
 
     /// One line may differ, such as a clock, if it is at most a tenth of them.
@@ -76,13 +94,15 @@ pub struct Progress {
 impl Progress {
     /// Returns whether the step changed the screen.
     pub fn record(&mut self, before: Signature, step: &Step, after: &Signature) -> bool {
-        let changed = !before.is_same_as(after);
+        let place = step.item.as_ref().map(|item| item.bounds).or((step.kind == Kind::PressEnter).then(Rect::default));
+        let answered = place.is_some_and(|place| step.acted && after.answers(place, &before));
+        let changed = answered || !before.is_same_as(after);
         self.last_had_effect = Signature { focus: after.focus, ..before.clone() } != *after;
         self.any_had_effect |= self.last_had_effect;
         let Step { kind, item, text, problem, .. } = step.clone();
         let past = Past { kind, item, text, problem, changed, on_this_screen: false };
-        let repeated =
-            self.taken.iter().any(|(screen, earlier)| is_same_action(earlier, &past) && screen.is_same_as(&before));
+        let repeated = !answered
+            && self.taken.iter().any(|(screen, earlier)| is_same_action(earlier, &past) && screen.is_same_as(&before));
         self.stalls = Stalls {
             unchanged: if changed { 0 } else { self.stalls.unchanged + 1 },
             repeated: if repeated { self.stalls.repeated + 1 } else { 0 },
@@ -124,13 +144,30 @@ mod tests {
 
     fn screen(lines: usize, clock: &str, top: i32) -> Signature {
         let lines = (1..lines).map(|n| format!("line {n}")).chain([clock.to_owned()]).zip((top..).step_by(5)).collect();
-        Signature { app: "Browser".into(), page: "a".into(), lines, controls: BTreeSet::new(), focus: None }
+        Signature {
+            app: "Browser".into(),
+            page: "a".into(),
+            lines,
+            told: HashSet::new(),
+            controls: BTreeSet::new(),
+            focus: None,
+        }
     }
 
     #[test]
     fn one_line_in_ten_or_more_may_differ() {
         assert!(screen(10, "10:00", 0).is_same_as(&screen(10, "10:01", 0)));
         assert!(!screen(9, "10:00", 0).is_same_as(&screen(9, "10:01", 0)));
+    }
+
+    #[test]
+    fn a_message_or_a_count_beside_the_target_answers_an_action_and_a_clock_does_not() {
+        let answers = |was: &str, now: &str, y| {
+            let after = Signature { told: [now.to_owned()].into(), ..screen(10, now, 0) };
+            after.answers(Rect::new(0, y, 20, 20), &screen(10, was, 0))
+        };
+        assert!(answers("Ready", "Saved", 0) && answers("1", "2", 170));
+        assert!(!answers("1", "2", 0) && !answers("10:00", "10:01", 170));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use clicker_desktop::Input;
-use clicker_screen::{Flag, Item, Kind, Node, State, Window};
+use clicker_screen::{Flag, Item, Kind, Node, Role, State, Window};
 
 use crate::hands::Hands;
 use crate::text::{shorten, squash, tidy, words};
@@ -35,18 +35,30 @@ pub fn fill(
     let clicked_into_it = |past: &clicker_screen::Past| {
         past.kind == Kind::ClickItem && past.item.as_ref().is_some_and(|was| was.bounds == item.bounds)
     };
-    if !is_document || is_to_be_replaced(node, state) {
+    let is_part = item.role == Role::SpinButton && !item.is(Flag::Editable);
+    if is_part {
+        // A part of a date is overwritten by typing, and "select all" there would select the page.
+    } else if !is_document || is_to_be_replaced(node, state) {
         hands.press(field.window, "mod+a")?;
     } else if state.history.last().is_some_and(clicked_into_it) {
         // That click left the caret wherever the middle of the box happened to be.
         hands.press(field.window, if cfg!(target_os = "macos") { "mod+down" } else { "mod+end" })?;
     }
 
+    if text.is_empty() {
+        if is_document && !is_to_be_replaced(node, state) {
+            return Ok(Some("a document is only ever added to".into()));
+        }
+        hands.press(field.window, "backspace")?;
+        let left = field.await_value(READ_BACK_LIMIT, |value| value.as_deref() == Some(""))?;
+        return Ok(left.filter(|left| !left.is_empty()).map(|_| format!("{NOT_TAKEN} is not empty")));
+    }
+
     let is_near_private =
         seen.items.iter().chain(&seen.offscreen).any(|other| other.takes_text() && seen.is_private(other));
     let lines: Vec<_> = match is_document {
         true => text.lines().map(|line| line.replace(char::is_control, " ")).collect(),
-        false => vec![tidy(text)],
+        false => vec![text.split(char::is_control).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")],
     };
     for (number, line) in lines.iter().enumerate() {
         if number > 0 {
@@ -58,6 +70,10 @@ pub fn fill(
         } else if !field.type_while_focused(line)? {
             return Ok(Some(format!("{NOT_TAKEN} lost the focus, so no more was typed")));
         }
+        // AM and PM are told as numbers.
+        if is_part && line.parse::<u32>().is_err() {
+            break;
+        }
         if let Some(problem) = field.read_back(&lines[..=number].join("\n"))? {
             return Ok(Some(problem));
         }
@@ -67,8 +83,9 @@ pub fn fill(
 
 /// A document is only ever added to. A form's text area is replaced if the goal says so.
 fn is_to_be_replaced(node: &Node, state: &State) -> bool {
-    let says_so =
-        words(&state.goal).iter().any(|word| ["set", "change", "replace", "overwrite"].contains(&word.as_str()));
+    let says_so = words(&state.goal)
+        .iter()
+        .any(|word| ["set", "change", "replace", "overwrite", "clear"].contains(&word.as_str()));
     says_so && node.attribute("tag") == Some("textarea")
 }
 
@@ -104,7 +121,11 @@ impl Field<'_> {
 
     fn read_back(&self, typed: &str) -> Result<Option<String>> {
         // Fields add their own punctuation, as to a phone number.
-        let holds = |value: &str| tidy(value).contains(&tidy(typed)) || squash(value) == squash(typed);
+        let holds = |value: &str| {
+            // A month that was typed as 03 may be told as 3.
+            let is_same_number = typed.parse::<u32>().is_ok_and(|number| value.parse() == Ok(number));
+            tidy(value).contains(&tidy(typed)) || squash(value) == squash(typed) || is_same_number
+        };
         Ok(match self.await_value(READ_BACK_LIMIT, |value| value.as_deref().is_some_and(holds))? {
             Some(value) if holds(&value) => None,
             Some(value) => Some(format!("{NOT_TAKEN} holds '{}' instead", shorten(&value, 80))),

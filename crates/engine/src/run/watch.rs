@@ -27,6 +27,13 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// A busy app often answers at the second asking, and input is best not aimed by half a tree.
+    pub(super) fn complete_the_look(&mut self) -> Result<()> {
+        let scene = &self.seen.observation.scene;
+        let was_late = scene.tree.notes.iter().any(|note| note.contains("not all read") || note.contains("in time"));
+        if was_late { self.look_again(scene.window.clone()) } else { Ok(()) }
+    }
+
     /// Waits for what the step did to show, and looks at it. Returns false if no window of the app is left.
     pub(super) fn await_effect(
         &mut self,

@@ -11,7 +11,7 @@ macro_rules! features {
 }
 
 features! {
-    Act "act" -9.0 "acts on a target, which takes good reason",
+    Act "act" -9.5 "acts on a target, which takes good reason",
     Name "name" 14.0 "its label has the words that the goal uses",
     Meaning "meaning" 13.0 "its label means that, beyond what the words share",
     Margin "margin" 2.0 "no other label comes near it",
@@ -35,13 +35,14 @@ features! {
     Hidden "hidden" -3.0 "it is put away, and no scrolling would show it",
     Chrome "chrome" -2.5 "it is part of the browser, not the page",
     Doubtful "doubtful" -1.0 "its text was hard to read",
-    Twin "twin" -5.0 "others are just like it, and the goal does not say which",
+    Twin "twin" -9.0 "others are just like it, and the goal does not say which",
     Lead "lead" 12.5 "it is where the goal says that the target is",
     Explore "explore" 1.2 "it may reveal the target",
     Unseen "unseen" 5.5 "only a near miss or a hidden control has the label",
     Pursuing "pursuing" 0.7 "the goal spells the target out, or the run is under way",
     Related "related" 1.0 "what it reveals is near the target in meaning",
     Asked "asked" 6.0 "it is the key or move that the goal asks for",
+    Nearer "nearer" 6.0 "it turns a calendar or a count towards the value",
     Commit "commit" 2.5 "it submits what was typed",
     Finished "finished" 5.0 "every step is met, and the screen bears it out",
     GiveUp "give_up" 0.0 "nothing here helps",

@@ -3,7 +3,7 @@
 use clicker_screen::{Kind, Probabilities, State};
 
 use super::features::Vector;
-use super::model::{self, Weights};
+use super::model::{self, DOUBTS, Weights};
 use super::options::{Aim, Move};
 
 const FOLDS: usize = 5;
@@ -15,9 +15,10 @@ const SPREAD: f64 = 0.3;
 const SHARPNESS_SPREAD: f64 = 0.1;
 /// The chance that a label is wrong, or beyond the features. Without it, one such example would flatten every answer.
 const SLIP: f64 = 0.05;
-/// As if this many more examples of each stance had been sure and right, so that one miss among few does not bring
-/// much doubt.
-const CREDIT: f64 = 3.0;
+/// As if this many more examples for each doubt had been sure and right, and one wrong: a miss among few does not
+/// bring much doubt, and fixtures that all pass do not bring certainty.
+const CREDIT: f64 = 2.0;
+const PASSES: usize = 6;
 
 /// Moves beyond the best few have no probability to speak of, and would only slow the fitting.
 const RIVALS: usize = 12;
@@ -122,16 +123,32 @@ fn descend(start: Weights, lessons: &[&Lesson]) -> Weights {
     Weights::sure(Vector(weights(&point).features.0.map(rounded)))
 }
 
-/// As much doubt as makes the answers of each stance, on average, as sure as they are right.
+/// The doubts under which it is likeliest that the answers were right and wrong as they were, found one at a time.
 fn calibrated<'a>(weights: Weights, examples: impl Iterator<Item = (&'a Example, &'a Vec<Move>)>) -> Weights {
-    let mut sums = weights.doubts.map(|_| (CREDIT, CREDIT));
-    for (example, moves) in examples {
+    let judged = |(example, moves): (&Example, &Vec<Move>)| {
         let answers = weights.answers(moves, &example.state);
-        let (right, sure) = &mut sums[weights.stance(moves)];
-        *right += f64::from(example.is_answered_by(&answers));
-        *sure += answers.confidence();
+        (weights.grounds(moves), answers.confidence(), example.is_answered_by(&answers))
+    };
+    let answers: Vec<_> = examples.map(judged).collect();
+    let likelihood = |doubts: &[f64]| {
+        let one = |&(grounds, sure, is_right): &([f64; DOUBTS.len()], f64, bool)| {
+            let sure =
+                sure * doubts.iter().zip(grounds).map(|(doubt, ground)| (1.0 - doubt).powf(ground)).product::<f64>();
+            (if is_right { sure } else { 1.0 - sure }).max(1e-6).ln()
+        };
+        answers.iter().map(one).sum::<f64>()
+            + doubts.iter().map(|doubt| CREDIT * (1.0 - doubt).ln() + doubt.max(1e-3).ln()).sum::<f64>()
+    };
+    let mut doubts = weights.doubts;
+    for at in (0..DOUBTS.len()).cycle().take(PASSES * DOUBTS.len()) {
+        let with = |hundredths: u8| {
+            let mut doubts = doubts;
+            doubts[at] = f64::from(hundredths) / 100.0;
+            (likelihood(&doubts), doubts)
+        };
+        doubts = (0..90).map(with).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(doubts, |(_, best)| best);
     }
-    Weights { doubts: sums.map(|(right, sure)| rounded((1.0 - right / sure).max(0.0))), ..weights }
+    Weights { doubts, ..weights }
 }
 
 fn rounded(weight: f64) -> f64 {

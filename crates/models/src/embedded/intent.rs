@@ -3,9 +3,11 @@
 use std::fmt;
 
 use clicker_screen::Kind;
+use jiff::civil::Date;
 
-use super::grammar::{Phrase, join};
-use super::lexicon::{EXCEPTIONS, FIELD_NAMES, PATTERNS, Rank, SORTS, Shape, has};
+use super::lexicon::{EXCEPTIONS, FIELD_NAMES, Measure, PATTERNS, Rank, SORTS, Shape, has};
+use super::phrase::Phrase;
+use super::tokens::join;
 use super::words::Words;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,6 +46,8 @@ pub struct Place {
     pub shape: Option<Shape>,
     /// A proper name: a target that is not there is the wrong one.
     pub strict: bool,
+    /// The day that it stands for, however the screen spells that.
+    pub date: Option<Date>,
 }
 
 /// A part of a label, in any case.
@@ -76,12 +80,22 @@ pub struct Target {
     pub quoted: bool,
     /// The names are only a hint, and another label will do.
     pub loose: bool,
+    /// The goal says that the label is another word for it.
+    pub is_akin: bool,
     /// What it is to do, where the goal says that instead of which gesture to make.
     pub deed: Option<Words>,
     /// All that the goal says of it, to notice a label that says otherwise.
     pub said: Words,
     pub shape: Option<Shape>,
     pub rank: Option<Rank>,
+    /// What it is ranked by, where the goal says: "the most likes".
+    pub by: Words,
+    /// How many come before it in that rank.
+    pub skip: usize,
+    /// How many are meant, if several but not all.
+    pub count: Option<usize>,
+    /// An entry of a list that would do the deed by being picked: "ship it to Norway".
+    pub choice: Option<Words>,
     pub places: Vec<Place>,
     pub patterns: Vec<Pattern>,
     pub except: Vec<Words>,
@@ -95,11 +109,12 @@ impl Target {
     /// The thing that a phrase speaks of.
     pub fn of(phrase: &Phrase) -> Self {
         let (name, whole) = (phrase.name(), join(&phrase.tokens));
-        let mut target =
-            Self { shape: phrase.shape, rank: phrase.rank, said: Words::new(&whole), ..Default::default() };
+        let mut target = Self { shape: phrase.shape, said: Words::new(&whole), ..Default::default() };
+        target.rank_as(phrase);
         let literal = phrase.literal().map(join);
         // "The third search result" is found by counting, whatever it says.
-        let counted = phrase.rank.is_some() && phrase.core.last().is_some_and(|noun| noun.is(SORTS));
+        let counted =
+            phrase.rank.is_some_and(|rank| rank != Rank::All) && phrase.core.last().is_some_and(|noun| noun.is(SORTS));
         let is_field = matches!(phrase.shape, Some(Shape::Field | Shape::Line | Shape::Area));
         let is_field_name = is_field && phrase.rank.is_none() && Words::new(&name).mentions(FIELD_NAMES);
         if literal.is_some() || is_field_name || !(counted || Words::new(&name).is_vague()) {
@@ -108,12 +123,16 @@ impl Target {
                 target.name(&whole);
                 // "The pricing page" is labelled "Pricing".
                 if let [name @ .., sort] = phrase.core.as_slice()
-                    && sort.is(SORTS)
+                    && (sort.is(SORTS) || phrase.rank.is_some() && sort.lower.ends_with('s'))
                     && !Words::new(&join(name)).is_vague()
                 {
                     target.name(&join(name));
                 }
             }
+            if let Some(last) = phrase.core.iter().rposition(|word| !word.is(SORTS)).filter(|_| !phrase.is_quoted()) {
+                target.name(&join(&phrase.core[..=last]));
+            }
+            target.is_akin = phrase.is_akin;
             target.spelling = literal.filter(|literal| *literal == name);
             target.quoted = phrase.is_quoted();
         } else if phrase.core.iter().any(|noun| noun.is("section panel")) {
@@ -122,6 +141,19 @@ impl Target {
             target.name(&whole);
         }
         target
+    }
+
+    /// The first rank that is said holds. "Three of them" are any three.
+    fn rank_as(&mut self, phrase: &Phrase) {
+        self.count = self.count.or(phrase.count);
+        if self.rank.is_none_or(|rank| rank == Rank::All && self.count.is_some()) {
+            (self.rank, self.skip) = (phrase.rank.or(self.count.map(|_| Rank::All)), phrase.skip);
+        }
+    }
+
+    /// How many items it stands for. None for all that there are.
+    pub fn many(&self) -> Option<usize> {
+        self.count.or((self.rank != Some(Rank::All)).then_some(1))
     }
 
     pub fn name(&mut self, name: &str) {
@@ -150,13 +182,27 @@ impl Target {
                 self.names.retain(|name| !name.is_vague());
             } else if has(EXCEPTIONS, &phrase.link) {
                 self.except.push(Words::new(&name));
+            } else if matches!(phrase.rank, Some(Rank::Least(Measure::Number) | Rank::Most(Measure::Number))) {
+                self.rank_as(phrase);
+                self.by =
+                    Some(Words::new(&name)).filter(|by| !by.is_vague() || name.ends_with('s')).unwrap_or_default();
             } else {
-                self.rank = self.rank.or(phrase.rank);
+                self.rank_as(phrase);
                 let literal = phrase.literal().map(join);
                 let words = Words::new(literal.as_ref().unwrap_or(&name));
                 let words = if literal.is_none() && words.is_vague() { Words::default() } else { words };
+                // Of "the Oak dowel" only "Oak" is sure to be a name, but the rest tells it from the Oak shelf.
+                let whole = Words::new(&name);
+                let is_longer = literal.is_some() && phrase.date().is_none() && whole.share_in(&words) < 0.7;
+                let whole = is_longer.then_some(Place { words: whole, shape: phrase.shape, strict: false, date: None });
+                self.places.extend(whole);
                 if !words.is_empty() || phrase.shape.is_some() {
-                    self.places.push(Place { words, shape: phrase.shape, strict: literal.is_some() });
+                    self.places.push(Place {
+                        words,
+                        shape: phrase.shape,
+                        strict: literal.is_some(),
+                        date: phrase.date(),
+                    });
                 }
             }
         }
@@ -197,6 +243,19 @@ impl Intent {
         Self { act: Act::Switch(true), target: None, entry: Some(Entry { text, field }) }
     }
 
+    /// A value for the field or list of this name.
+    pub fn set(value: &str, field: &str) -> Self {
+        let place = Place { words: Words::new(field), shape: None, strict: false, date: None };
+        let choice = Target { shape: Some(Shape::CHOICE), places: vec![place], ..Target::named(value) };
+        Self { target: Some(choice), ..Self::write(Some(value.to_owned()), Target::named(field)) }
+    }
+
+    /// How many actions meet it. None if it is for all that there are.
+    pub fn many(&self) -> Option<usize> {
+        let field = self.entry.as_ref().map(|entry| &entry.field);
+        self.target.as_ref().or(field).map_or(Some(1), Target::many)
+    }
+
     pub fn text(&self) -> Option<&str> {
         self.entry.as_ref()?.text.as_deref()
     }
@@ -205,6 +264,11 @@ impl Intent {
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let name = self.names.first().unwrap_or(&self.said);
+        match self.many() {
+            Some(1) => {}
+            Some(count) => write!(f, "{count} of ")?,
+            None => write!(f, "all of ")?,
+        }
         if name.is_empty() {
             write!(f, "what fits")?
         } else {

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use clicker_screen::State;
 use regex::Regex;
 
-use super::grammar::{Clause, join};
+use super::grammar::Clause;
 use super::intent::Target;
 use super::lexicon::{Shape, Verb, has};
+use super::tokens::join;
 
 /// What each operation is called in a sentence, and on a key.
 const OPERATIONS: &[(&str, &str)] = &[

@@ -6,7 +6,7 @@ pub fn has(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
-pub const DETERMINERS: &str = "the a an this that these those my your our their its any some";
+pub const DETERMINERS: &str = "the a an this that these those my your our their his its any some";
 pub const PRONOUNS: &str = "it them him her that this there";
 pub const PREPOSITIONS: &str = "in into inside on onto at to from for of by with within under as about using via \
     beside next_to similar_to related_to near through between named called titled labeled labelled saying says reading whose which";
@@ -15,14 +15,15 @@ pub const NAMING: &str = "named called titled labeled labelled saying says readi
 /// What follows one of these is what a label means, in other words.
 pub const MEANING: &str = "similar_to related_to";
 pub const FILLERS: &str = "please kindly now just also finally afterwards then and i i'd we you can could would will \
-    want need like to let's me try go_ahead make_sure ensure help_me after_that when_done";
+    i'd_like would_like how_do how_can where_can where_do i'll \
+    want need to let's me try go_ahead make_sure ensure help_me after_that when_done";
 /// Fillers that come last.
 pub const CODAS: &str = "please thanks instead too as_well for_me when_done when_finished afterwards";
-pub const IDLE: &str =
-    "is are be was were and or please now below above here again shown displayed currently s me away";
+pub const IDLE: &str = "is are be was were and or please now below above here again shown displayed currently s me away \
+    do does did has have much many been will what i ve he she whatever whichever only";
 pub const NEGATIONS: &str = "don't dont do_not never without";
 pub const EXCEPTIONS: &str = "except but_not other_than";
-pub const MONTHS: &str = "january february march april may june july august september october november december";
+pub const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 pub const NOTHING: &str = "nothing none";
 /// What follows one of these is a part of a label.
 pub const PATTERNS: &str =
@@ -30,7 +31,7 @@ pub const PATTERNS: &str =
 /// Nouns that say what sort of thing is meant, and are seldom part of its label.
 pub const SORTS: &str = "item entry element widget control thing one row line result option choice setting page screen \
     file folder directory email mail message post product word text value number name box icon chapter article mode move section panel pane \
-    dialog window popup form site website app tree following scroll user person";
+    dialog window popup form site website app tree following scroll user person task ticket record due";
 /// Those of them that are also what a field asks for.
 pub const FIELD_NAMES: &str = "name email message";
 /// Labels that finish a form and mean nothing more.
@@ -45,126 +46,20 @@ pub const DRAWERS: &str = "menu main more options advanced details actions overf
 pub const TWISTIES: &str = "expand expandable expander collapsed twisty caret disclosure";
 pub const FAILURES: &str = "error invalid failed incorrect wrong required cannot unable denied";
 /// Deeds that are hard to take back.
-pub const GRAVE: &str = "delete remove trash erase discard buy purchase pay";
+pub const GRAVE: &str = "delete remove trash erase discard buy purchase pay order";
+
+/// Deeds that leave a box unticked, unless its label says them too.
+pub const REFUSALS: &str = "unsubscribe stop mute block decline reject hide disable remove";
+/// Deeds that leave a box ticked.
+pub const CONSENTS: &str = "agree accept subscribe confirm complete finish join add include keep remember";
+/// Deeds that may be done to one thing several times over.
+pub const ADDS: &str = "add buy order purchase";
+/// What the buttons on either side of a count say, and those of a calendar.
+pub const FORTH: &str = "+ ＋ plus increase increment more add next later > › » →";
+pub const BACK: &str = "- − – minus decrease decrement fewer less remove previous prev earlier < ‹ « ←";
 
 /// Labels of fields that ask what kind of thing is wanted.
 pub const KINDS: &str = "category genre kind type cuisine";
-
-/// Other ways to start a clause, and what they come to. `|` parts alternatives, and `*` is a few words.
-pub const IDIOMS: &[(&str, &str)] = &[
-    ("get rid of", "delete"),
-    ("throw away|out", "delete"),
-    ("throw * away|out", "delete *"),
-    ("take * out|off", "remove *"),
-    ("pass|send on|along", "forward"),
-    ("pass * on|along", "forward *"),
-    ("write|get back to", "reply to"),
-    ("never mind", "cancel"),
-    ("go|scroll back up", "scroll up"),
-    ("put|add me on|to", "join"),
-    ("sign me up for|to", "join"),
-    ("put * cart|basket", "add * cart"),
-    ("stop sending|showing|getting|receiving", "disable"),
-    ("opt out of", "disable"),
-    ("opt in to|for", "enable"),
-    ("make it", "choose"),
-    ("go with|for", "choose"),
-    ("use * as", "choose * as"),
-    ("increase|raise|decrease|lower|reduce * to", "set * to"),
-    ("switch the|my * to", "set the * to"),
-    ("* is|are ticked|checked|enabled|selected", "enable *"),
-    ("* is|are unticked|unchecked|disabled", "disable *"),
-    ("my * is", "set * to"),
-    ("* should be", "set * to"),
-    ("* :", "set * to"),
-];
-
-pub const SYNONYMS: &[&str] = &[
-    "delete remove trash bin erase discard clear throw",
-    "close dismiss x × ✕ ✖",
-    "quit exit",
-    "cancel abort",
-    "settings preferences options configuration prefs",
-    "search find lookup magnifier",
-    "new create add compose",
-    "edit modify change update",
-    "buy purchase order book reserve checkout",
-    "ok okay confirm accept agree yes",
-    "decline reject refuse deny",
-    "submit send",
-    "reply respond answer",
-    "star favorite favourite bookmark important",
-    "like heart",
-    "next continue resume forward proceed > › »",
-    "previous prev back < ‹ «",
-    "login signin logon",
-    "logout signout logoff",
-    "signup register enrol join",
-    "reload refresh",
-    "folder directory",
-    "picture image photo",
-    "email mail message",
-    "phone telephone mobile tel call",
-    "cart basket bag",
-    "increase bigger larger enlarge",
-    "decrease smaller shrink reduce",
-    "quantity qty amount",
-    "price cost",
-    "color colour",
-    "username user login",
-    "surname lastname",
-    "zip postcode postal",
-    "copy duplicate",
-    "show display view",
-    "help support",
-    "spam junk",
-    "january jan",
-    "february feb",
-    "march mar",
-    "april apr",
-    "june jun",
-    "july jul",
-    "august aug",
-    "september sep",
-    "october oct",
-    "november nov",
-    "december dec",
-    "reset restore revert",
-    "export download",
-    "delivery shipping postage",
-];
-
-/// What apps keep under their usual menus and tabs.
-pub const MENUS: &[(&str, &str)] = &[
-    ("file", "new open save print close quit export import window tab properties create"),
-    ("edit", "undo redo cut copy paste delete select preferences rename find replace"),
-    ("view", "zoom show hide toolbar sidebar statusbar fullscreen sort reload mode"),
-    ("search", "find replace go"),
-    ("help", "about manual version"),
-    ("account", "log sign logout profile billing password"),
-    ("notifications", "alerts email emails sound sounds reminders"),
-    ("privacy", "cookies tracking history"),
-    ("appearance", "theme dark light font colour color"),
-];
-
-pub const OPPOSITES: &[(&str, &str)] = &[
-    ("in", "out"),
-    ("on", "off"),
-    ("up", "down"),
-    ("in", "up"),
-    ("left", "right"),
-    ("next", "previous"),
-    ("first", "last"),
-    ("show", "hide"),
-    ("light", "dark"),
-    ("large", "small"),
-    ("yes", "no"),
-    ("ascending", "descending"),
-    ("enable", "disable"),
-    ("undo", "redo"),
-    ("import", "export"),
-    ("upload", "download"),
-];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Verb {
@@ -197,29 +92,48 @@ const VERBS: &[(Verb, &str)] = &[
     (Verb::Key(Kind::ScrollUp), "scroll_up page_up"),
     (Verb::Key(Kind::Wait), "wait"),
     (Verb::Open, "open go navigate visit view see switch launch browse bring_up take_me jump head get read follow"),
-    (Verb::Switch(true), "check tick enable activate turn_on switch_on turn show display expand unfold reveal allow"),
+    (
+        Verb::Switch(true),
+        "check tick enable activate turn_on switch_on turn require show display expand unfold reveal allow",
+    ),
     (Verb::Switch(false), "uncheck untick disable deactivate turn_off switch_off deselect unselect hide collapse"),
     (Verb::Choose, "select choose pick highlight"),
     (Verb::Set, "set change adjust update fill fill_in fill_out complete"),
-    (Verb::Write, "type enter write input put insert key_in type_in paste"),
+    (Verb::Write, "type enter write input put insert key_in type_in paste say"),
     (Verb::Search, "search look_up filter"),
     (Verb::Locate, "find locate use look look_for scroll what what's which when where who how tell"),
     (
         Verb::Form,
-        "save rename create add make reply respond forward send replace log login sign register book reserve \
-        compose subscribe export name invite comment post",
+        "save rename create add make reply respond answer forward send replace log login sign register book reserve \
+        compose subscribe export name invite share comment post",
     ),
     (
         Verb::Do,
         "delete remove trash archive close dismiss cancel submit confirm accept decline reject buy purchase \
-        order pay star mark flag like share print download upload copy cut move undo redo zoom sort clear reset \
+        order pay star mark flag like print download upload copy cut move undo redo zoom sort clear reset \
         refresh reload play pause stop start mute block report edit apply quit exit install uninstall empty restore \
-        approve join pin unsubscribe continue finish increase decrease calculate compute multiply divide subtract dial",
+        approve check_for import customize customise manage agree skip attach assign suspend rotate bookmark duplicate postpone join pin unsubscribe continue finish increase decrease calculate compute multiply divide subtract dial",
     ),
 ];
 
 pub fn verb(word: &str) -> Option<Verb> {
     VERBS.iter().find(|(_, words)| has(words, word)).map(|&(verb, _)| verb)
+}
+
+/// The verb that a word is with one inner letter left out, or two swapped. Other slips too often make another word.
+pub fn misspelt_verb(word: &str) -> Option<&'static str> {
+    let ends = |word: &str| (word.chars().next(), word.chars().last());
+    let is_slip = |verb: &&str| {
+        let is_short = verb.len() == word.len() + 1 && ends(verb) == ends(word);
+        let is_swapped =
+            verb.len() == word.len() && ends(verb).0 == ends(word).0 && strsim::levenshtein(verb, word) == 2;
+        (is_short || is_swapped) && strsim::osa_distance(verb, word) == 1
+    };
+    let verbs = VERBS.iter().flat_map(|(_, verbs)| verbs.split_ascii_whitespace());
+    verbs
+        .filter(|verb| !verb.contains(['_', '-', '\'']))
+        .find(is_slip)
+        .filter(|_| word.len() > 3 && verb(word).is_none())
 }
 
 /// A sort of control, as people speak of it.
@@ -230,6 +144,8 @@ pub enum Shape {
     Line,
     Area,
     Fold,
+    /// The box that selects a row, and says no more.
+    RowBox,
 }
 
 impl Shape {
@@ -264,6 +180,10 @@ impl Shape {
             Self::Line => item.takes_text() && !item.is(Flag::Multiline),
             Self::Area => item.takes_text() && item.is(Flag::Multiline),
             Self::Fold => item.is(Flag::Expandable),
+            Self::RowBox => {
+                let is_bare = |word: &str| has("select row item checkbox check", &word.to_lowercase());
+                item.role == Role::Checkbox && !item.row.is_empty() && item.text.split_whitespace().all(is_bare)
+            }
         }
     }
 }
@@ -273,7 +193,25 @@ pub enum Measure {
     Price,
     Time,
     Duration,
+    Size,
+    Weight,
+    Rating,
     Number,
+}
+
+impl Measure {
+    /// What a column of it may be called.
+    pub fn headers(self) -> &'static str {
+        match self {
+            Self::Price => "price cost fare",
+            Self::Duration => "duration length journey",
+            Self::Size => "size amount total",
+            Self::Weight => "weight mass",
+            Self::Rating => "rating stars score",
+            Self::Time => "year",
+            Self::Number => "",
+        }
+    }
 }
 
 /// Which of several like things is meant.
@@ -294,14 +232,23 @@ impl Rank {
             (Rank::Nth(0), "top topmost"),
             (Rank::Last, "last final bottom"),
             (Rank::All, "all every each both everything"),
-            (Rank::Least(Measure::Price), "cheapest least_expensive lowest_price lowest_priced lowest-priced"),
+            (
+                Rank::Least(Measure::Price),
+                "cheapest least_expensive lowest_price lowest_priced lowest-priced lowest_cost",
+            ),
             (Rank::Most(Measure::Price), "dearest priciest costliest most_expensive highest_price highest_priced"),
             (Rank::Least(Measure::Time), "earliest oldest soonest"),
-            (Rank::Most(Measure::Time), "latest newest most_recent"),
+            (Rank::Most(Measure::Time), "latest newest most_recent most_recently"),
             (Rank::Least(Measure::Duration), "shortest quickest fastest"),
             (Rank::Most(Measure::Duration), "longest slowest"),
-            (Rank::Least(Measure::Number), "smallest lowest fewest"),
-            (Rank::Most(Measure::Number), "largest biggest highest greatest"),
+            (Rank::Least(Measure::Size), "smallest"),
+            (Rank::Most(Measure::Size), "largest biggest"),
+            (Rank::Least(Measure::Weight), "lightest"),
+            (Rank::Most(Measure::Weight), "heaviest"),
+            (Rank::Least(Measure::Rating), "worst worst_rated lowest_rated lowest-rated"),
+            (Rank::Most(Measure::Rating), "best best_rated top_rated highest_rated best-rated top-rated highest-rated"),
+            (Rank::Least(Measure::Number), "lowest fewest least"),
+            (Rank::Most(Measure::Number), "highest greatest most"),
         ];
         let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end)?.parse::<usize>().ok());
         let nth = ORDINALS.split(' ').position(|ordinal| ordinal == word).or_else(|| digits?.checked_sub(1));

@@ -1,25 +1,38 @@
 //! The classifier that needs no key: a pure function of [`State`].
 //!
-//! The goal is split into clauses ([`grammar`]) and those into ordered intents ([`plan`]). History and the screen say
+//! The goal is split into clauses ([`grammar`]) and those, read against the fields on the screen
+//! ([`slots`]), into ordered intents ([`plan`]). History and the screen say
 //! which is in hand ([`progress`]). Every move that could serve it gets the same features ([`options`]), and fitted
 //! weights turn those into one distribution, whose marginals answer the questions ([`model`]).
 
 pub(crate) mod encoder;
+mod evidence;
 mod explore;
 mod features;
 mod fit;
+mod forms;
 mod grammar;
 mod intent;
+mod joining;
 mod keypad;
 mod lexicon;
+mod likeness;
 mod model;
 mod options;
+mod phrase;
+mod pickers;
 mod plan;
 mod progress;
 mod rank;
 mod scene;
+mod seen;
+mod slots;
+mod targets;
 mod text;
+mod thesaurus;
+mod tokens;
 mod values;
+mod when;
 mod words;
 
 use std::path::Path;

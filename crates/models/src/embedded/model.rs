@@ -10,11 +10,20 @@ use super::features::{FEATURES, Feature, Vector};
 use super::options::{Aim, Move};
 use crate::{Error, Result};
 
-/// One for each [`Weights::stance`].
-const DOUBTS: [&str; 3] = ["doubt_acting", "doubt_exploring", "doubt_giving_up"];
-/// Just above the confidence at which a run stops by default. Doubt takes no answer below it: a look into a menu is
-/// worth its cost even at long odds.
-const LEAST_CONFIDENCE: f64 = 0.42;
+/// Reasons to doubt the best move, whatever its score. Each stance has one for all its moves, and one that counts as
+/// far as the move rests on a guess.
+pub(super) const DOUBTS: [&str; 8] = [
+    "doubt_acting",
+    "doubt_acting_on_a_guess",
+    "doubt_looking",
+    "doubt_looking_on_a_guess",
+    "doubt_finishing",
+    "doubt_finishing_on_a_guess",
+    "doubt_giving_up",
+    "doubt_giving_up_on_a_guess",
+];
+/// In older files. It was of a look being the very best one, and would now stop runs from looking at all.
+const RETIRED: &str = "doubt_exploring";
 const EXPLAINED_OPTIONS: usize = 5;
 /// Far beyond any fitted weight, and small enough that no score overflows.
 const MAX_WEIGHT: f64 = 1e3;
@@ -25,7 +34,6 @@ const MAX_WEIGHT: f64 = 1e3;
 pub struct Weights {
     pub(super) features: Vector,
     /// The chance that the goal was misread, which no feature can know. This much of each answer is spread evenly.
-    /// It depends on the [`Weights::stance`]: a misread goal seldom finds a label that fits, and often ends in giving up.
     pub(super) doubts: [f64; DOUBTS.len()],
 }
 
@@ -57,13 +65,19 @@ impl Weights {
         scores.iter().map(|score| (score - top).exp() / total).collect()
     }
 
-    /// Whether the best move acts, explores or gives up, as an index into the doubts.
-    pub(super) fn stance(&self, moves: &[Move]) -> usize {
+    /// How far each of the doubts bears on the best move.
+    pub(super) fn grounds(&self, moves: &[Move]) -> [f64; DOUBTS.len()] {
         let score = |option: &Move| option.features.dot(&self.features);
-        match moves.iter().max_by(|a, b| score(a).total_cmp(&score(b))) {
-            Some(best) if best.kind != Kind::None => usize::from(best.features.0[Feature::Explore as usize] > 0.0),
-            _ => 2,
+        let mut grounds = [0.0; DOUBTS.len()];
+        if let Some(best) = moves.iter().max_by(|a, b| score(a).total_cmp(&score(b))) {
+            let stance = match best.kind {
+                Kind::Done => 2,
+                Kind::None => 3,
+                _ => usize::from(best.features.0[Feature::Explore as usize] > 0.0),
+            };
+            (grounds[2 * stance], grounds[2 * stance + 1]) = (1.0, best.guess);
         }
+        grounds
     }
 
     pub(super) fn answers(&self, moves: &[Move], state: &State) -> Probabilities {
@@ -82,14 +96,14 @@ impl Weights {
         }
 
         let (visible, hidden) = items.split_at(state.items.len());
-        let doubting = |doubt| Probabilities {
+        let trusts = self.doubts.iter().zip(self.grounds(moves)).map(|(doubt, ground)| (1.0 - doubt).powf(ground));
+        let doubt = 1.0 - trusts.product::<f64>();
+        Probabilities {
             kind: normalised(&state.kinds, &kinds, doubt),
             item: normalised(state.items.iter().map(|item| item.index), visible, doubt),
             site: normalised(state.sites.iter().map(|site| &site.name), &sites, doubt),
             offscreen: normalised(state.offscreen.iter().map(|item| item.index), hidden, doubt),
-        };
-        let room = (1.0 - LEAST_CONFIDENCE / doubting(0.0).confidence()).max(0.0);
-        doubting(self.doubts[self.stance(moves)].min(room))
+        }
     }
 
     pub(super) fn reasons(&self, moves: &[Move], state: &State) -> Vec<Reason> {
@@ -134,6 +148,7 @@ impl TryFrom<IndexMap<String, f64>> for Weights {
     type Error = String;
 
     fn try_from(mut named: IndexMap<String, f64>) -> Result<Self, String> {
+        named.shift_remove(RETIRED);
         let doubts = DOUBTS.map(|name| named.shift_remove(name).unwrap_or(0.0));
         if let Some(at) = doubts.iter().position(|doubt| !(0.0..1.0).contains(doubt)) {
             return Err(format!("'{}' is a chance, from 0 to below 1", DOUBTS[at]));

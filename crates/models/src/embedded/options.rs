@@ -2,13 +2,18 @@
 
 use clicker_screen::{Flag, Kind, Past, Role};
 
+use super::evidence::wants_on;
 use super::explore;
 use super::features::{Feature, Vector};
 use super::intent::{Act, Entry, Intent, Target};
-use super::lexicon::{GRAVE, Rank};
+use super::lexicon::{GRAVE, Rank, Shape, has};
+use super::likeness::{Fit, LIKE};
+use super::pickers::{self, Turn};
 use super::progress::{self, Progress, was_tried};
-use super::scene::{Fit, LIKE, Scene, Seen};
+use super::scene::Scene;
+use super::seen::Seen;
 use super::values::OWN_EMAIL;
+use super::words::Words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Aim {
@@ -24,11 +29,13 @@ pub struct Move {
     pub kind: Kind,
     pub aim: Aim,
     pub features: Vector,
+    /// How far it rests on a guess, from 0 to 1: the share of the goal's words that it does not account for.
+    pub guess: f64,
 }
 
 impl Move {
     fn plain(kind: Kind, feature: Feature) -> Self {
-        Self { kind, aim: Aim::Nothing, features: Vector::of(feature) }
+        Self { kind, aim: Aim::Nothing, features: Vector::of(feature), guess: 0.0 }
     }
 }
 
@@ -36,8 +43,16 @@ pub fn moves(scene: &Scene, progress: &Progress) -> Vec<Move> {
     let mut moves = vec![Move::plain(Kind::None, Feature::GiveUp)];
     match progress.current() {
         Some(intent) => Offer { scene, progress, intent, moves: &mut moves }.all(),
-        None if progress.is_evident => moves.push(Move::plain(Kind::Done, Feature::Finished)),
+        None if progress.is_evident => {
+            moves.push(Move { guess: unaccounted(scene), ..Move::plain(Kind::Done, Feature::Finished) })
+        }
         None => {}
+    }
+    // To give up is a guess where the screen has the goal's words.
+    if progress.current().is_some() || !progress.is_evident {
+        let goal = Words::new(&scene.state.goal);
+        let content = scene.seen.iter().filter(|seen| seen.item.in_content);
+        moves[0].guess = content.map(|seen| goal.share_in(&seen.label)).fold(0.0, f64::max).sqrt();
     }
     moves.retain(|option| option.kind == Kind::None || scene.state.kinds.contains(&option.kind));
 
@@ -49,6 +64,15 @@ pub fn moves(scene: &Scene, progress: &Progress) -> Vec<Move> {
         option.features = option.features.with(Feature::RunnerUp, Some(at) != first);
     }
     moves
+}
+
+/// The share of the goal's words that nothing which the run used or typed has.
+fn unaccounted(scene: &Scene) -> f64 {
+    let used = scene.state.history.iter().map(|past| {
+        let item = past.item.iter().flat_map(|item| [&item.text].into_iter().chain(&item.group).chain(&item.row));
+        Words::new(&item.chain(&past.text).cloned().collect::<Vec<_>>().join(" "))
+    });
+    Words::new(&scene.state.goal).rest_after(&used.collect::<Vec<_>>())
 }
 
 struct Offer<'a> {
@@ -64,11 +88,15 @@ impl Offer<'_> {
         let field = intent.entry.as_ref().map(|entry| (&entry.field, self.entries(entry)));
         let target = intent.target.as_ref().map(|target| (target, self.pointings(target)));
         match (intent.act, target.or(field)) {
+            _ if let Some(Turn::Press(at)) = pickers::turn(intent, scene) => {
+                let kind = explore::gesture(&scene.seen[at], scene);
+                self.moves.push(Move { aim: Aim::Item(at), ..Move::plain(kind, Feature::Nearer) });
+            }
             (Act::Key(kind), _) => self.moves.push(Move::plain(kind, Feature::Asked)),
             (Act::Commit, _) => self.moves.push(Move::plain(Kind::PressEnter, Feature::Commit)),
             // A field that will do is better than looking for one with a nearer name.
             _ if intent.target.is_none()
-                && self.moves.iter().any(|option| option.features.dot(&Vector::prior()) > 2.0) => {}
+                && self.moves.iter().any(|option| option.features.dot(&Vector::prior()) > 1.5) => {}
             (act, Some((target, fits))) if !act.is_implied() => {
                 self.leads(target, &fits);
                 let is_misquoted = target.quoted && target.spelling.is_some() && fits.iter().all(|fit| fit.name < 1.0);
@@ -77,9 +105,22 @@ impl Offer<'_> {
                 let is_hidden = !hits.is_empty() && hits.iter().all(|(seen, _)| seen.is_hidden());
                 let is_unseen = is_misquoted || is_hidden;
                 if let Some((kind, aim, related)) = explore::next(act, target, &fits, self.progress, scene) {
+                    // Menus, tabs and branches are made to hold controls, and a name that is spelt out is likely to be somewhere.
+                    let is_holder = matches!(aim, Aim::Item(at) if !explore::is_list(scene.seen[at].item));
+                    let is_named = target.spelling.is_some()
+                        || target.places.iter().any(|place| place.strict)
+                        || fits.iter().any(|fit| fit.astray && fit.name > 0.8);
+                    let goes_on =
+                        aim == Aim::Nothing && (kind != Kind::ScrollDown || !scene.state.offscreen.is_empty());
+                    let is_usual = is_holder
+                        || is_named
+                        || goes_on
+                        || self.progress.since.len() < scene.state.history.len()
+                        || target.places.iter().any(|place| scene.has_reached(place));
                     self.moves.push(Move {
                         kind,
                         aim,
+                        guess: (1.0 - related) * if is_usual { 0.4 } else { 1.0 },
                         features: Vector::of(Feature::Explore)
                             .with(Feature::Related, related)
                             .with(
@@ -122,12 +163,18 @@ impl Offer<'_> {
                 Act::Open if is_file && !seen.offscreen => Kind::DoubleClickItem,
                 _ => explore::gesture(seen, scene),
             };
-            let is_needless = matches!(intent.act, Act::Switch(on) if seen.is_switch() && seen.is_on() == on);
+            // To put the cursor in a field sets nothing.
+            let is_idle = matches!(intent.act, Act::Switch(_)) && seen.item.takes_text() && target.shape.is_none();
+            let is_needless = is_idle || wants_on(intent, seen) == Some(seen.is_on());
+            let is_setting = matches!(intent.act, Act::Switch(_));
+            // Each row's menu has the same entries.
+            let is_anew = intent.many() != Some(1) && seen.item.role == Role::MenuItem;
+            let since = if is_anew { &[] } else { since };
             let is_twin = |(other, its): (&Seen, &Fit)| {
                 let is_like = other.item.text == seen.item.text && other.item.role == seen.item.role && its.is_hit();
                 is_like && other.item.row != seen.item.row && its.place >= fit.place
             };
-            let is_twin = target.deed.is_some()
+            let is_twin = (target.deed.is_some() || intent.act == Act::Commit)
                 && target.rank.is_none()
                 && fit.is_hit()
                 && scene.seen.iter().zip(&fits).any(is_twin);
@@ -135,14 +182,31 @@ impl Offer<'_> {
                 .with(Feature::Needless, is_needless || intent.entry.is_some() && seen.item.role.holds_value())
                 .with(Feature::Margin, (fit.likeness() - second).max(0.0))
                 .with(Feature::Contrary, fit.contrary || is_refused && fit.name < 1.0)
-                .with(Feature::Twin, is_twin);
-            self.moves.push(Move { kind, aim: Aim::Item(at), features });
+                .with(Feature::Twin, is_twin)
+                .with(
+                    Feature::Role,
+                    fit.shape.unwrap_or(is_setting && fit.name >= 0.75 && (seen.is_switch() || seen.is_option())),
+                );
+            // A link has no state to be turned off.
+            let is_stateless =
+                intent.act == Act::Switch(false) && seen.item.role == Role::Link && !seen.item.is(Flag::Expandable);
+            let features =
+                if is_stateless && fit.coverage < 0.9 { features.with(Feature::Contrary, true) } else { features };
+            let is_dead = (is_setting || intent.act == Act::Open)
+                && scene.state.url.is_some()
+                && seen.item.node.is_some()
+                && !seen.is_operable();
+            let is_box = !is_setting && target.shape.is_none() && Shape::RowBox.fits(seen.item) && fit.coverage == 0.0;
+            if !(is_dead || is_box || is_setting && explore::is_only_topic(target, seen)) {
+                let guess = if fit.likeness() > 0.0 { guess(target, seen, fit) } else { 1.0 };
+                self.moves.push(Move { kind, aim: Aim::Item(at), features, guess });
+            }
         }
         for (at, site) in scene.state.sites.iter().enumerate().filter(|_| intent.act == Act::Open) {
             let forms = [&site.name].into_iter().chain(&site.url);
             let name = forms.map(|form| progress::is_site(target, form)).fold(0.0, f64::max);
             let features = Vector::of(Feature::Act).with(Feature::Name, name).with(Feature::Offscreen, true);
-            self.moves.push(Move { kind: Kind::UseBrowser, aim: Aim::Site(at), features });
+            self.moves.push(Move { kind: Kind::UseBrowser, aim: Aim::Site(at), features, guess: 0.0 });
         }
         fits
     }
@@ -150,18 +214,27 @@ impl Offer<'_> {
     /// Typing into each field, or first putting the cursor there.
     fn entries(&mut self, Entry { text, field }: &Entry) -> Vec<Fit> {
         let Self { scene, progress, .. } = *self;
-        let fits = scene.fits(
-            &Target { shape: field.shape.or(Some(super::lexicon::Shape::Field)), ..field.clone() },
-            progress.since,
-        );
+        let fits = scene.fits(&Target { shape: field.shape.or(Some(Shape::Field)), ..field.clone() }, progress.since);
         // A writer or the user may know what the goal and the screen do not say.
         let is_known = text.is_some() || !scene.state.replies.is_empty() || scene.state.focus.is_some();
         let others = progress.intents[progress.met + 1..].iter().filter_map(|other| other.entry.as_ref());
         let others: Vec<_> = others.map(|other| &other.field).filter(|other| !other.names.is_empty()).collect();
-        for (at, (seen, fit)) in
-            scene.seen.iter().zip(&fits).enumerate().filter(|(_, (seen, _))| seen.item.takes_text() && is_known)
-        {
-            let is_focused = seen.item.is(Flag::Focused);
+        // A value for a dropdown goes into no field with a name less like.
+        let lists =
+            scene.seen.iter().zip(&fits).filter(|(seen, _)| explore::is_list(seen.item) && !field.names.is_empty());
+        let listed = lists.map(|(_, fit)| fit.name).filter(|&name| name > 0.9).fold(0.0, f64::max);
+        let is_date = text.as_ref().is_some_and(|text| super::when::date(text, scene.state).is_some());
+        for (at, (seen, fit)) in scene.seen.iter().zip(&fits).enumerate().filter(|_| is_known) {
+            // A field that takes no typing may open a calendar.
+            let may_open = is_date && seen.item.role == Role::TextField && !was_tried(seen, progress.since);
+            let is_figure = |text: &String| text.contains(char::is_numeric) || has("minimum maximum AM PM", text);
+            let is_unfit =
+                matches!(seen.item.role, Role::Slider | Role::SpinButton) && !text.as_ref().is_none_or(is_figure);
+            if !seen.item.takes_text() && !may_open || is_unfit || fit.name < listed {
+                continue;
+            }
+            let fit = &Fit { shape: if seen.item.takes_text() { fit.shape } else { Some(true) }, ..*fit };
+            let is_focused = seen.item.is(Flag::Focused) && seen.item.takes_text();
             let kind = match text.as_deref() {
                 Some(OWN_EMAIL) if is_focused => Kind::TypeEmail,
                 _ if is_focused => Kind::TypeText,
@@ -178,7 +251,7 @@ impl Offer<'_> {
                 .with(Feature::Focused, is_focused)
                 .with(Feature::Taken, !is_named && (is_ours || is_anothers))
                 .with(Feature::Tried, failures > 1);
-            self.moves.push(Move { kind, aim: Aim::Item(at), features });
+            self.moves.push(Move { kind, aim: Aim::Item(at), features, guess: 1.0 - fit.name });
         }
         fits
     }
@@ -186,20 +259,52 @@ impl Offer<'_> {
     /// Going to where the goal says that the target is.
     fn leads(&mut self, target: &Target, fits: &[Fit]) {
         let Self { scene, progress: Progress { since, .. }, .. } = *self;
+        let is_field = |(seen, fit): (&Seen, &Fit)| seen.item.role.holds_value() && fit.lead >= LIKE;
+        let has_field = self.intent.entry.is_some() && scene.seen.iter().zip(fits).any(is_field);
+        // The row's own menu is nearer than whatever its link opens.
+        let is_its_menu = |seen: &Seen| {
+            seen.is_drawer() && !was_tried(seen, since) && target.places.iter().any(|place| seen.lies_in(place) > 0.75)
+        };
+        if target.deed.is_some()
+            && target.rank.is_none()
+            && scene.state.url.is_some()
+            && scene.seen.iter().any(is_its_menu)
+        {
+            return;
+        }
         for (at, (seen, fit)) in scene.seen.iter().zip(fits).enumerate() {
-            let changes_things = seen.is_switch() || seen.label.mentions(GRAVE) && seen.item.role == Role::Button;
-            if fit.lead >= LIKE && !changes_things && !seen.item.takes_text() && !seen.item.is(Flag::Expanded) {
+            let changes_things =
+                seen.is_switch() || seen.is_button() && (seen.label.mentions(GRAVE) || seen.label.is_deed());
+            // Where the tree says what can be pressed, plain text in a page leads nowhere.
+            let is_dead = scene.state.url.is_some()
+                && (seen.item.node.is_some() || seen.item.text.len() < 3)
+                && !seen.is_operable()
+                || seen.item.role == Role::ColumnHeader;
+            let is_detour = seen.item.role == Role::Link && has_field;
+            if fit.lead >= LIKE
+                && !is_detour
+                && !is_dead
+                && !explore::is_for_another_row(target, seen, scene)
+                && !changes_things
+                && !seen.item.takes_text()
+                && !seen.item.is(Flag::Expanded)
+            {
                 let features = describe(target, seen, &Fit::default(), since, scene).with(Feature::Lead, fit.lead);
                 // An object is often plain text in a row that can be clicked.
                 let features = if target.deed.is_some() {
-                    features.with(Feature::Inert, 0.3 * f64::from(!seen.is_operable()))
+                    features.with(Feature::Inert, 0.1 * f64::from(!seen.is_operable()))
                 } else {
                     features
                 };
-                self.moves.push(Move { kind: explore::gesture(seen, scene), aim: Aim::Item(at), features });
+                let guess = guess(target, seen, &Fit { name: fit.lead, ..*fit });
+                self.moves.push(Move { kind: explore::gesture(seen, scene), aim: Aim::Item(at), features, guess });
             }
         }
     }
+}
+
+fn guess(target: &Target, seen: &Seen, fit: &Fit) -> f64 {
+    (1.0 - fit.name).max(target.said.rest_after(&[seen.surroundings()]))
 }
 
 fn describe(target: &Target, seen: &Seen, fit: &Fit, since: &[Past], scene: &Scene) -> Vector {
@@ -219,7 +324,8 @@ fn describe(target: &Target, seen: &Seen, fit: &Fit, since: &[Past], scene: &Sce
             f64::from(scene.has_tree && !seen.is_operable()) * if item.node.is_some() { 1.0 } else { 0.5 },
         )
         .with(Feature::Coverage, fit.coverage)
-        .with(Feature::Place, fit.place)
+        // The right row makes no wrong control right.
+        .with(Feature::Place, if fit.likeness() >= LIKE { fit.place } else { 0.0 })
         .with(Feature::Astray, fit.astray)
         .with(Feature::Rank, fit.rank == Some(true))
         .with(Feature::OtherRank, fit.rank == Some(false))

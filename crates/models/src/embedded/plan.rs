@@ -1,34 +1,51 @@
 //! Turns a goal's clauses into ordered intents, adding the steps that people leave unsaid.
 
-use clicker_screen::{Kind, State};
+use clicker_screen::{Item, Kind, Role, State};
 
-use super::grammar::{self, Clause, Joint, Phrase, Token, join};
+use super::forms::{self, completed};
+use super::grammar::{self, Clause, Joint};
 use super::intent::{Act, Entry, Intent, Pattern, Target};
-use super::lexicon::{
-    COMMITS, DISCARDS, EXCEPTIONS, FIELD_NAMES, MEANING, NAMING, NOTHING, PATTERNS, Rank, Shape, Verb, has,
-};
+use super::joining::{joined, subject};
+use super::lexicon::{COMMITS, DISCARDS, EXCEPTIONS, FIELD_NAMES, IDLE, NOTHING, PATTERNS, Rank, Shape, Verb, has};
+use super::phrase::{Phrase, merged};
+use super::seen::Seen;
+use super::slots::Slots;
+use super::targets::{Object, UNSAVED, aim, choose, deed, presses};
+use super::tokens::join;
 use super::words::Words;
 use super::{keypad, values};
 
 /// A goal is a few sentences. Past this, reading on would only make each step slow.
 const MAX_GOAL_CHARS: usize = 4000;
-const UNSAVED: &str = "without saving";
 
 pub fn intents(goal: &str, state: &State) -> Vec<Intent> {
     let goal: String = goal.chars().take(MAX_GOAL_CHARS).collect();
-    let seen = state.items.iter().chain(&state.offscreen).chain(state.history.iter().flat_map(|past| &past.item));
-    let labels = seen.filter(|item| item.role.is_control() || Shape::CHOICE.fits(item)).map(|item| item.text.as_str());
-    let clauses = grammar::clauses(&goal, &labels.collect::<Vec<_>>());
-    let mut plan = Plan { state, intents: Vec::new(), setting: Vec::new(), topic: Vec::new() };
+    let clauses = joined(grammar::clauses(&goal, state));
+    let mut plan = Plan { state, slots: Slots::of(state), intents: Vec::new(), setting: Vec::new(), topic: Vec::new() };
     let mut rest = clauses.as_slice();
     while let [clause, after @ ..] = rest {
         let points = |clause: &Clause| matches!(clause.verb, Some(Verb::Point(_)));
         rest = after;
+        let is_means = after.first().is_some_and(|next| next.joint == Joint::Purpose)
+            || clause.phrases.iter().any(|phrase| phrase.shape.is_some());
         match after.first() {
+            next if clause.said == "use" && !is_means => {
+                plan.add(&Clause { verb: Some(Verb::Choose), ..clause.clone() }, next.is_none());
+                continue;
+            }
             Some(why) if why.joint == Joint::Purpose && points(clause) => plan.explained(clause, why),
             Some(how) if how.joint == Joint::Means => plan.explained(how, clause),
+            // "The cruise offer is junk, report it"
+            Some(next)
+                if clause.verb.is_none()
+                    && next.phrases.first().is_some_and(Phrase::is_pronoun)
+                    && plan.slots.read(clause).is_none() =>
+            {
+                plan.setting.extend(subject(clause));
+                continue;
+            }
             next => {
-                plan.add(clause, next.is_none());
+                (0..clause.times).for_each(|_| plan.add(clause, next.is_none()));
                 continue;
             }
         }
@@ -37,14 +54,9 @@ pub fn intents(goal: &str, state: &State) -> Vec<Intent> {
     plan.finish()
 }
 
-/// One object of a verb, with what is said around it.
-struct Object {
-    head: Phrase,
-    around: Vec<Phrase>,
-}
-
 struct Plan<'a> {
     state: &'a State,
+    slots: Slots<'a>,
     intents: Vec<Intent>,
     /// Where the next step happens, as "find the bill from Acme" or "in the View menu" said.
     setting: Vec<Phrase>,
@@ -75,9 +87,20 @@ impl Plan<'_> {
         if !copies.is_empty() {
             return self.intents.extend(copies.into_iter().map(|Entry { text, field }| Intent::write(text, field)));
         }
+        // Where the sentence itself parts the field from the value, it is believed.
+        let is_parted = match clause.verb {
+            Some(Verb::Set) => clause.phrases.iter().skip(1).any(|phrase| has("to with as for", &phrase.link)),
+            Some(Verb::Write) => clause.phrases.iter().any(|phrase| !phrase.link.is_empty() || phrase.definite),
+            Some(Verb::Choose) => clause.phrases.iter().any(|phrase| has("from in as for", &phrase.link)),
+            _ => false,
+        };
+        if let Some(given) = self.slots.read(clause).filter(|_| !is_parted && self.setting.is_empty()) {
+            return self.intents.extend(given);
+        }
         let link = clause.phrases.first().map_or("", |phrase| &phrase.link);
         let object = clause.phrases.first().cloned().unwrap_or_default();
         let noun = Words::new(&object.name());
+        let first = self.intents.len();
         let is_menu = object.shape == Shape::named("menu");
         match clause.verb {
             _ if is_menu && object.core.is_empty() && has("close dismiss", &clause.said) => {
@@ -88,9 +111,15 @@ impl Plan<'_> {
             }
             // "Write an email" gives no text to type.
             Some(Verb::Write)
-                if clause.said == "write" && object.literal().is_none() && noun.mentions("email message") =>
+                if clause.said == "write"
+                    && object.literal().is_none()
+                    && (noun.mentions("email message") || clause.phrases.len() == 1 && clause.rest[0].is("a an")) =>
             {
                 self.form(&Clause { said: "compose".to_owned(), verb: Some(Verb::Form), ..clause.clone() });
+            }
+            // "Go back to the inbox" says where to, which may not be where the run has been.
+            Some(Verb::Key(Kind::GoBack)) if link == "to" && !noun.is_vague() && !noun.mentions("page screen") => {
+                self.each(clause, |_, object| vec![Intent::new(Act::Open, Target::of(&object.head))]);
             }
             Some(Verb::Key(kind)) => {
                 self.intents.pop_if(|last| last.act == Act::Commit && kind == Kind::PressEnter);
@@ -98,14 +127,44 @@ impl Plan<'_> {
             }
             // Looking through things is what happens anyway when a target is not in view.
             Some(Verb::Open | Verb::Locate | Verb::Search) if has("through between", link) && !is_last => {}
+            // "Find flights from Oslo to Rome", where there are fields for that.
+            None | Some(Verb::Locate | Verb::Open | Verb::Search)
+                if ["from", "to"].iter().all(|end| self.asks(end, clause)) =>
+            {
+                self.form(&Clause { said: "find".to_owned(), verb: Some(Verb::Search), ..clause.clone() });
+            }
+            Some(Verb::Locate)
+                if is_last && (clause.said == "find" || clause.said == "look for") && self.takes_a_search(&noun) =>
+            {
+                self.form(&Clause { said: "search".to_owned(), verb: Some(Verb::Search), ..clause.clone() });
+            }
+            // "Search for Ann's message" describes it, and gives no words to type.
+            Some(Verb::Search)
+                if !is_last
+                    && clause.phrases.iter().any(|p| p.link == "from" || p.tokens[0].lower.ends_with("'s"))
+                    && noun.mentions("email message mail") =>
+            {
+                self.setting.extend(merged(&clause.phrases))
+            }
             Some(Verb::Locate) if !is_last => self.setting.extend(merged(&clause.phrases)),
-            None if !link.is_empty() && !is_last => self.setting.extend(merged(&clause.phrases)),
+            None if (clause.is_question || !link.is_empty()) && !is_last => {
+                self.setting.extend(merged(&clause.phrases))
+            }
+            None if clause.is_question && clause.rest.first().is_some_and(|first| first.is(IDLE)) => {
+                self.each(clause, |_, object| vec![Intent::new(Act::Read, aim(clause, object))])
+            }
             Some(Verb::Locate) => self.each(clause, |_, object| vec![Intent::new(Act::Read, aim(clause, object))]),
             Some(Verb::Point(kind)) => self.each(clause, |_, o| vec![Intent::new(Act::Point(kind), aim(clause, o))]),
-            None => self.each(clause, |_, object| vec![Intent::click(aim(clause, object))]),
+            None => self.each(clause, |_, object| vec![Intent::new(Act::Switch(true), aim(clause, object))]),
             Some(Verb::Open) => self.each(clause, |_, object| vec![Intent::new(Act::Open, aim(clause, object))]),
             Some(Verb::Switch(on)) => self.each(clause, |_, o| vec![Intent::new(Act::Switch(on), aim(clause, o))]),
-            Some(Verb::Choose) => self.each(clause, |_, object| vec![choose(clause, object)]),
+            Some(Verb::Choose) => self.each(clause, |plan, object| {
+                let mut intent = choose(clause, object);
+                if let Some((entry, text)) = intent.entry.as_mut().zip(plan.pointed_at(&object.head)) {
+                    entry.text = Some(text);
+                }
+                vec![intent]
+            }),
             Some(Verb::Write) => self.each(clause, Self::write),
             Some(Verb::Do) if clause.said == "copy" && clause.phrases.iter().any(|p| p.link == "into") => {
                 self.each(clause, Self::write)
@@ -122,20 +181,107 @@ impl Plan<'_> {
                 self.each(clause, |plan, object| plan.set(clause, object));
             }
             Some(Verb::Set | Verb::Form | Verb::Search) => self.form(clause),
-            Some(Verb::Do) => self.each(clause, |_, object| vec![Intent::click(deed(clause, object))]),
+            Some(Verb::Do) => self.deeds(clause, &clause.phrases),
         }
+        if clause.rest.iter().any(|token| token.is("only"))
+            && matches!(clause.verb, Some(Verb::Choose | Verb::Switch(true)))
+        {
+            self.no_others(first);
+        }
+    }
+
+    /// What is on the screen, and what the run has used.
+    fn known(&self) -> impl Iterator<Item = &Item> {
+        self.state.items.iter().chain(self.state.history.iter().flat_map(|past| &past.item))
+    }
+
+    /// Whether there is a box to search in, and the thing is not in plain sight.
+    fn takes_a_search(&self, thing: &Words) -> bool {
+        let texts = || self.state.items.iter().filter(|item| item.in_content);
+        let is_in_sight = texts().any(|item| thing.share_in(&Words::new(&item.text)) > 0.7);
+        values::typed(self.state).any(|typed| thing.share_in(&Words::new(typed)) > 0.9)
+            || !thing.is_vague() && !is_in_sight && texts().any(|item| Seen::new(item, false).is_search())
+    }
+
+    /// After "only these", the other boxes of their group are cleared.
+    fn no_others(&mut self, first: usize) {
+        let except: Vec<_> =
+            self.intents[first..].iter().filter_map(|intent| intent.target.as_ref()?.names.first().cloned()).collect();
+        let is_named = |item: &&Item| {
+            item.role == Role::Checkbox && except.iter().any(|name| name.likeness(&Words::new(&item.text)) > 0.8)
+        };
+        let Some(group) = self.known().find(is_named).map(|item| item.group.clone()) else { return };
+        let is_other = |item: &&Item| item.role == Role::Checkbox && item.group == group && !is_named(item);
+        let others = self.state.items.iter().chain(&self.state.offscreen).filter(is_other);
+        self.intents.extend(others.map(|item| Intent::new(Act::Switch(false), Target::named(&item.text))));
+    }
+
+    /// Whether the clause says something for a field that is named by a preposition.
+    fn asks(&self, link: &str, clause: &Clause) -> bool {
+        let is_field = |item: &Item| item.takes_text() && Words::new(&item.text).mentions(link);
+        clause.phrases.iter().any(|phrase| phrase.link == link) && self.known().any(is_field)
+    }
+
+    fn deeds(&mut self, clause: &Clause, phrases: &[Phrase]) {
+        let was_chosen = phrases.first().is_some_and(|first| first.is_pronoun() || first.name().starts_with("select"))
+            && self.intents.last().is_some_and(|last| last.act == Act::Switch(true) && last.entry.is_none());
+        let objects = self.objects(&merged(phrases));
+        // One button for a whole list does its deed to the rows that are ticked.
+        let verb = Words::new(&clause.said);
+        let does_it = |item: &&Item| item.role == Role::Button && verb.share_in(&Words::new(&item.text)) > 0.8;
+        let is_one = |item: &Item| self.state.items.iter().filter(|other| other.text == item.text).count() < 2;
+        let button = self.known().filter(|item| item.in_content).find(does_it).filter(|item| is_one(item));
+        let button = button.filter(|_| self.known().any(|item| Shape::RowBox.fits(item))).map(|item| item.text.clone());
+        let rows: Vec<_> = objects.iter().map(|object| deed(clause, object)).collect();
+        let is_row = |row: &Target| {
+            let is_label = |name: &Words| {
+                button.as_ref().is_some_and(|label| name.len() > 1 && name.likeness(&Words::new(label)) > 0.9)
+            };
+            (row.rank.is_some() || !row.places.is_empty()) && !row.names.iter().any(is_label)
+        };
+        match &button {
+            Some(label) if was_chosen || rows.iter().all(is_row) && !has("compose create add make", &clause.said) => {
+                let boxes = |row: Target| Target {
+                    names: Vec::new(),
+                    shape: Some(Shape::RowBox),
+                    deed: None,
+                    choice: None,
+                    ..row
+                };
+                if !was_chosen {
+                    let others = Target { rank: Some(Rank::All), ..Target::default() };
+                    self.intents.push(Intent::new(Act::Switch(false), boxes(others)));
+                    self.intents.extend(rows.into_iter().map(|row| Intent::new(Act::Switch(true), boxes(row))));
+                }
+                self.intents.push(Intent::click(Target { deed: Some(verb), ..Target::named(label) }));
+            }
+            _ => self.intents.extend(objects.iter().flat_map(|object| presses(clause, object))),
+        }
+    }
+
+    fn form(&mut self, clause: &Clause) {
+        let (entries, others) = forms::entries(clause, &self.slots, self.state);
+        if entries.is_empty() {
+            return self.deeds(clause, &others);
+        }
+        let begin = deed(clause, &self.objects(&merged(&others))[0]);
+        self.intents.extend(forms::steps(clause, Target { choice: None, ..begin }, entries));
     }
 
     /// Adds what `intents` makes of each of the clause's objects.
     fn each(&mut self, clause: &Clause, intents: impl Fn(&Self, &Object) -> Vec<Intent>) {
         for object in self.objects(&merged(&clause.phrases)) {
             let is_nothing = matches!(object.head.tokens.as_slice(), [only] if only.is(NOTHING));
-            if !is_nothing {
+            // "A and B, not C"
+            let is_no = object.head.core.len() > 1 && object.head.core[0].is("no not") && !object.head.core[1].bound;
+            if is_no && matches!(clause.verb, None | Some(Verb::Choose | Verb::Switch(true))) {
+                self.intents.push(Intent::new(Act::Switch(false), Target::named(&join(&object.head.core[1..]))));
+            } else if !is_nothing {
                 self.intents.extend(intents(self, &object));
             }
         }
         // After typing, "it" is the document or the form.
-        if clause.verb == Some(Verb::Write) {
+        if matches!(clause.verb, Some(Verb::Write | Verb::Set)) {
             self.topic.clear();
         }
     }
@@ -144,7 +290,8 @@ impl Plan<'_> {
         let mut setting = std::mem::take(&mut self.setting);
         let mut phrases = phrases.to_vec();
         let is_bare = |phrase: &Phrase| {
-            phrase.shape.is_none()
+            !phrase.is_owned
+                && phrase.shape.is_none()
                 && phrase.rank.is_none()
                 && phrase.literal().is_none()
                 && Words::new(&phrase.name()).is_vague()
@@ -182,21 +329,45 @@ impl Plan<'_> {
     }
 
     fn write(&self, Object { head, around }: &Object) -> Vec<Intent> {
+        let (cases, around): (Vec<_>, Vec<_>) =
+            around.iter().cloned().partition(|phrase| values::recased("", phrase).is_some());
         let is_field = |phrase: &&Phrase| has("in into inside to on as for", &phrase.link) || phrase.shape.is_some();
         let wanted = Target::default().within(around.iter().filter(|phrase| has(PATTERNS, &phrase.link)));
-        let mut field = around.iter().rfind(is_field).map(Target::of).unwrap_or_default();
+        let into = around
+            .iter()
+            .rposition(|phrase| has("into inside", &phrase.link))
+            .or(around.iter().rposition(|phrase| is_field(&phrase)));
+        let mut field = into
+            .map(|at| {
+                Target::of(&around[at]).within(around[at + 1..].iter().filter(|phrase| phrase.literal().is_some()))
+            })
+            .unwrap_or_default();
         field.names.retain(|name| !name.is_vague() || field.shape.is_some() || name.mentions(FIELD_NAMES));
         if let Some(Pattern::Starts(part) | Pattern::Contains(part)) = wanted.patterns.first() {
             let completion = Target { shape: Some(Shape::CHOICE), ..wanted.clone() };
             return vec![Intent::write(Some(part.clone()), field), Intent::click(completion)];
         }
-        let source: Vec<_> = [head].into_iter().chain(around.iter().take_while(|phrase| !is_field(phrase))).collect();
+        let source: Vec<_> = [head]
+            .into_iter()
+            .chain(
+                around[..into.unwrap_or(around.len())].iter().take_while(|phrase| head.definite || !is_field(phrase)),
+            )
+            .collect();
         let (label, text) = values::to_write(&source, self.state);
+        let text = text.map(|text| cases.first().and_then(|case| values::recased(&text, case)).unwrap_or(text));
         if field.names.is_empty() && field.rank.is_none() && !Words::new(&label).is_empty() {
             field.name(&label);
             field.loose = true;
         }
-        completed(Intent::write(text, field))
+        // "Put the phone in flight mode" has nothing to type.
+        let target = (text.is_none() && field.shape.is_none() && !field.loose).then(|| field.clone());
+        completed(Intent { target, ..Intent::write(text, field) })
+    }
+
+    /// The text on the screen that "the billing address" stands for.
+    fn pointed_at(&self, value: &Phrase) -> Option<String> {
+        let points = value.definite && value.literal().is_none() && value.rank.is_none();
+        points.then(|| values::to_write(&[value], self.state).1)?
     }
 
     /// "Set the size to Large"
@@ -207,50 +378,18 @@ impl Plan<'_> {
         let mut around = object.around.clone();
         let value = around.remove(at);
         let text = if value.is_quoted() { value.name() } else { join(&value.tokens) };
+        let text = self.pointed_at(&value).unwrap_or(text);
         let mut intent = Intent::write(Some(text), Target::of(&object.head).within(&around));
         intent.target =
             Some(Target { shape: Some(Shape::CHOICE), ..Target::of(&value) }.within([&object.head]).within(&around));
         vec![intent]
     }
 
-    /// A deed that comes with text, such as a search or a new folder: begin, fill in, commit.
-    fn form(&mut self, clause: &Clause) {
-        let (entries, others) = values::for_form(clause, self.state);
-        let objects = self.objects(&merged(&others));
-        let deeds = objects.iter().map(|object| deed(clause, object));
-        let Some(mut begin) = deeds.clone().next().filter(|_| !entries.is_empty()) else {
-            return self.intents.extend(deeds.map(Intent::click));
-        };
-        // "The cheapest" can only be told once the form has brought up what there is.
-        let pick = begin.rank.take().map(|rank| Intent::click(Target { rank: Some(rank), ..begin.clone() }));
-        let mut commit = Target { shape: Some(Shape::BUTTON), places: Vec::new(), deed: None, ..begin.clone() };
-        let searches = clause.verb == Some(Verb::Search);
-        let others: &[&str] = if searches || pick.is_some() { &["search", "go", "submit"] } else { &COMMITS };
-        others.iter().for_each(|name| commit.name(name));
-        if has("reply respond forward compose", &clause.said) {
-            commit.name("send");
-            commit.name(&format!("send {}", clause.said));
-        }
-        commit.said = Words::new(&format!("{} {}", commit.said.text, others.join(" ")));
-        // "Save" would not ask for the name that "save as" comes with.
-        if begin.names.first().is_some_and(|name| name.text.ends_with(" as")) {
-            begin.names.truncate(1);
-        }
-        if clause.said == "send" {
-            begin.name("compose");
-            begin.said = Words::new(&format!("{} compose", begin.said.text));
-        }
-        self.intents.push(Intent::new(Act::Begin, begin));
-        for Entry { text, field } in entries {
-            let intent = Intent::write(text, field);
-            self.intents.extend(if searches { vec![intent] } else { completed(intent) });
-        }
-        self.intents.push(Intent::new(Act::Commit, commit));
-        self.intents.extend(pick);
-    }
-
     /// Ends with the confirmation that a screen may ask for after the last step.
     fn finish(mut self) -> Vec<Intent> {
+        let mut used = Vec::new();
+        let fitted = |intent| self.slots.fitted(intent, &mut used);
+        self.intents = std::mem::take(&mut self.intents).into_iter().flat_map(fitted).collect();
         let Some(last) = self.intents.last() else { return self.intents };
         let target = last.target.clone().unwrap_or_default();
         let (act, names) = match target.deed {
@@ -271,80 +410,4 @@ impl Plan<'_> {
         self.intents.push(Intent::new(act, Target { names, said, shape: Some(Shape::BUTTON), ..Default::default() }));
         self.intents
     }
-}
-
-fn completed(write: Intent) -> Vec<Intent> {
-    let patterns = write.text().map(|text| vec![Pattern::Contains(text.to_owned())]);
-    let completion = patterns.map(|patterns| Target { patterns, shape: Some(Shape::CHOICE), ..Default::default() });
-    [write].into_iter().chain(completion.map(|target| Intent::new(Act::Complete, target))).collect()
-}
-
-/// Makes one phrase of "the folder named Bills", and of "the topics related to travel".
-fn merged(phrases: &[Phrase]) -> Vec<Phrase> {
-    let mut merged: Vec<Phrase> = Vec::new();
-    for phrase in phrases {
-        match merged.last_mut() {
-            Some(last) if has(NAMING, &phrase.link) => {
-                last.core = phrase.core.iter().cloned().map(Token::into_literal).collect();
-                last.tokens.clone_from(&last.core);
-            }
-            Some(last) if has(MEANING, &phrase.link) => {
-                (last.core, last.tokens) = (phrase.core.clone(), phrase.tokens.clone());
-            }
-            _ => merged.push(phrase.clone()),
-        }
-    }
-    merged
-}
-
-/// The object is the control. A label may also take in the verb or the words around: "Show in folder".
-fn aim(clause: &Clause, Object { head, around }: &Object) -> Target {
-    let mut target = Target::of(head).within(around);
-    let whole = join(&clause.rest);
-    // "The one about design" is known by what it is about.
-    around
-        .iter()
-        .filter(|phrase| phrase.link == "about" && head.literal().is_none())
-        .for_each(|phrase| target.name(&phrase.name()));
-    let alone = !clause.phrases.iter().any(|phrase| phrase.listed || has(MEANING, &phrase.link));
-    if alone && !head.is_quoted() && target.rank.is_none() && target.patterns.is_empty() && target.shape.is_none() {
-        target.name(&whole);
-        if !matches!(clause.verb, Some(Verb::Point(_))) {
-            target.name(&format!("{} {whole}", clause.said));
-        }
-    }
-    target.said = Words::new(&format!("{} {}", clause.said, if alone { &whole } else { &target.said.text }));
-    target
-}
-
-/// A value to pick, or else to type where the goal says that it goes.
-fn choose(clause: &Clause, object: &Object) -> Intent {
-    let field = object.around.first().map(Target::of).filter(|field| field.rank.is_none());
-    let entry = field.map(|field| Entry { text: Some(object.head.name()), field });
-    Intent { entry, ..Intent::new(Act::Switch(true), aim(clause, object)) }
-}
-
-/// The verb is the control, and the object says which one, or what to select first.
-fn deed(clause: &Clause, Object { head, around }: &Object) -> Target {
-    let particle = clause.rest.first().filter(|token| token.is("in out up on off as")).map(|token| &token.text);
-    let verb = particle.map_or(clause.said.clone(), |particle| format!("{} {particle}", clause.said));
-    let whole = format!("{} {}", clause.said, join(&clause.rest));
-    let mut target = Target { deed: Some(Words::new(&verb)), said: Words::new(&whole), ..Default::default() };
-    if whole.contains(UNSAVED) {
-        [clause.said.as_str()].into_iter().chain(DISCARDS).for_each(|name| target.name(name));
-    }
-    let is_particle = matches!(head.tokens.as_slice(), [only] if Some(&only.text) == particle);
-    let head = Some(head).filter(|_| !is_particle);
-    let object = head.map(|head| join(&head.tokens)).unwrap_or_default();
-    // "Mark it as spam" may be labelled "Mark as spam" or "Spam".
-    let (states, around): (Vec<_>, Vec<_>) =
-        around.iter().partition(|phrase| phrase.link == "as" && has("mark flag", &clause.said));
-    if let Some(state) = states.first().map(|state| state.name()) {
-        target.name(&format!("{verb} as {state}"));
-        target.name(&state);
-    } else {
-        let links = clause.phrases.iter().filter(|phrase| phrase.link == "as").map(|_| format!("{} as", clause.said));
-        links.chain([format!("{verb} {object}"), whole, verb]).for_each(|name| target.name(&name));
-    }
-    target.within(head.into_iter().chain(around))
 }

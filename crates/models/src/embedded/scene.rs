@@ -1,130 +1,17 @@
-//! The screen, ready to be compared with descriptions, and how well an item answers to one.
+//! The screen, ready to be compared with descriptions, and how well each of its items answers to one.
 
-use clicker_screen::{Flag, Item, Past, Role, State};
+use clicker_screen::{Flag, Past, Role, State};
 
 use super::encoder::Encoder;
 use super::intent::{Place, Target};
-use super::lexicon::{DRAWERS, GRAVE, PAGERS, Shape, has};
+use super::lexicon::{GRAVE, Rank, Shape};
+use super::likeness::{Fit, LIKE, SURE, by_words, is_contrary, is_only_object};
 use super::rank;
+use super::seen::Seen;
 use super::words::Words;
 
-/// From this likeness on, a label is taken to be the one that was meant.
-pub const LIKE: f64 = 0.6;
-/// A label this like its name leaves nothing for embeddings to add.
-const SURE: f64 = 0.84;
 /// The most labels that are embedded for one step, which bounds the time of a cold one.
 pub const MAX_EMBEDDED: usize = 96;
-
-pub struct Seen<'a> {
-    pub item: &'a Item,
-    pub offscreen: bool,
-    pub label: Words,
-    /// Its row and its group.
-    context: Words,
-}
-
-impl<'a> Seen<'a> {
-    pub fn new(item: &'a Item, offscreen: bool) -> Self {
-        let context = item.group.iter().chain(&item.row).map(String::as_str).collect::<Vec<_>>().join(" ");
-        // The count in "Inbox (3)" is no part of the name.
-        let counted = item.text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
-        let name =
-            counted.filter(|(_, count)| count.parse::<u32>().is_ok()).map_or(item.text.as_str(), |(name, _)| name);
-        Self { item, offscreen, label: Words::new(name), context: Words::new(&context) }
-    }
-
-    /// Whether a click on it may do something. With no tree, any text may be a control.
-    pub fn is_operable(&self) -> bool {
-        let item = self.item;
-        let flagged = [Flag::Pressable, Flag::Selectable, Flag::Expandable].iter().any(|&flag| item.is(flag));
-        item.role.is_control() || flagged || matches!(item.role, Role::ListItem | Role::Menu)
-    }
-
-    /// Put away, as opposed to scrolled out of view.
-    pub fn is_hidden(&self) -> bool {
-        self.offscreen && self.item.bounds.is_empty()
-    }
-
-    pub fn is_switch(&self) -> bool {
-        matches!(self.item.role, Role::Checkbox | Role::Toggle | Role::Radio)
-    }
-
-    pub fn is_on(&self) -> bool {
-        let state =
-            if self.is_switch() { &[Flag::Checked][..] } else { &[Flag::Checked, Flag::Selected, Flag::Expanded] };
-        // A menu item is "selected" when the pointer is on it.
-        let hovered = |flag: Flag| flag == Flag::Selected && matches!(self.item.role, Role::Menu | Role::MenuItem);
-        state.iter().any(|&flag| self.item.is(flag) && !hovered(flag))
-    }
-
-    pub fn is_pager(&self) -> bool {
-        let words = self.label.iter().collect::<Vec<_>>().join("_");
-        self.is_operable() && has(PAGERS, &words)
-    }
-
-    /// Whether it holds further controls, as "More options" does.
-    pub fn is_drawer(&self) -> bool {
-        self.is_button() && !self.label.is_empty() && self.label.iter().all(|word| has(DRAWERS, word))
-    }
-
-    fn is_button(&self) -> bool {
-        self.item.role == Role::Button || self.item.role == Role::Image && self.is_operable()
-    }
-
-    /// Whether the two are one control, seen at two times.
-    pub fn is(&self, other: &Item) -> bool {
-        let item = self.item;
-        let named =
-            !item.text.is_empty() && (item.row == other.row || item.bounds == other.bounds || item.role == Role::Tab);
-        item.role == other.role
-            && item.text == other.text
-            && (named || item.bounds.intersection(other.bounds).is_some())
-    }
-
-    pub fn lies_in(&self, place: &Place) -> f64 {
-        place.words.share_in(&self.context).max(place.words.share_in(&self.label))
-    }
-
-    /// How well it is the place itself, and so the way to what is in it.
-    pub fn is_place(&self, place: &Place) -> f64 {
-        let shaped = place.shape.map(|shape| shape.fits(self.item));
-        match shaped {
-            // "Create account" is no way to the account.
-            _ if self.item.role.is_control() && self.label.is_deed() && self.label.share_in(&place.words) < 0.8 => 0.0,
-            Some(fits) if place.words.is_empty() => 0.8 * f64::from(fits),
-            _ => place.words.likeness(&self.label) * if shaped == Some(false) { 0.8 } else { 1.0 },
-        }
-    }
-}
-
-/// How an item answers to a target. Shares run from 0 to 1.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Fit {
-    pub name: f64,
-    pub meaning: f64,
-    /// How much of all that was said is in its label.
-    pub coverage: f64,
-    /// Whether the label is as the goal spells it, letter for letter; false if it differs by more than case.
-    pub spelling: Option<bool>,
-    pub shape: Option<bool>,
-    pub place: f64,
-    /// It is not where the goal says, or not yet about the thing that the goal names.
-    pub astray: bool,
-    pub contrary: bool,
-    pub rank: Option<bool>,
-    /// How well it is one of the target's places.
-    pub lead: f64,
-}
-
-impl Fit {
-    pub fn likeness(&self) -> f64 {
-        self.name.max(self.meaning)
-    }
-
-    pub fn is_hit(&self) -> bool {
-        self.likeness() >= LIKE && !self.astray && !self.contrary && self.rank != Some(false)
-    }
-}
 
 pub struct Scene<'a> {
     pub state: &'a State,
@@ -153,21 +40,47 @@ impl<'a> Scene<'a> {
         self.encoder.map_or(0.0, |encoder| (encoder.similarity(a, b) * 1.5 - 0.05).clamp(0.0, 0.86))
     }
 
+    /// Whether it is one of several pages. With no number beside it, "Next" is as often a step of a form or a chapter.
+    pub fn is_paged(&self) -> bool {
+        let is_number = |seen: &Seen| seen.is_operable() && seen.item.text.parse::<u8>().is_ok();
+        let pagers = self.seen.iter().filter(|seen| seen.is_pager());
+        pagers.into_iter().any(|pager| {
+            self.seen.iter().any(|seen| is_number(seen) && seen.item.bounds.is_level_with(pager.item.bounds))
+        })
+    }
+
+    /// Whether another of its sort stands straight above or below it, as in a list or a side bar.
+    pub fn is_stacked(&self, seen: &Seen) -> bool {
+        let (role, own) = (seen.item.role, seen.item.bounds);
+        self.state.items.iter().any(|other| other.role == role && other.bounds.x == own.x && other.bounds.y != own.y)
+    }
+
     /// Whether the run has been to the place, or is there.
     pub fn has_reached(&self, place: &Place) -> bool {
-        let visited = self.state.history.iter().filter(|past| past.problem.is_none()).flat_map(|past| &past.item);
+        let visited = self
+            .state
+            .history
+            .iter()
+            .filter(|past| past.problem.is_none() && (past.changed || self.state.url.is_none()))
+            .flat_map(|past| &past.item);
         let mut visited = visited.map(|item| Seen::new(item, false));
         // The menu that a row's button opens is about that row, wherever it is drawn.
         let is_its_menu =
             |seen: &Seen| (seen.is_drawer() || seen.item.is(Flag::HasPopup)) && seen.lies_in(place) > 0.75;
         self.subject.iter().any(|subject| place.words.share_in(subject) > 0.9)
-            || visited.any(|seen| seen.is_place(place) >= LIKE || is_its_menu(&seen))
+            || visited.any(|seen| {
+                seen.is_place(place) >= LIKE || is_its_menu(&seen) || seen.opens_row() && seen.lies_in(place) > 0.7
+            })
     }
 
     /// The fit of every item, in order. `since` is what was done since the target came to be looked for.
     pub fn fits(&self, target: &Target, since: &[Past]) -> Vec<Fit> {
+        let target = &self.in_screens_words(target);
         let mut fits: Vec<_> = self.seen.iter().map(|seen| by_words(target, seen)).collect();
-        let is_sure = |(fit, seen): (&Fit, &Seen)| fit.name >= SURE && seen.item.in_content && seen.is_operable();
+        // The very words on the screen, though not on a field, leave no other field to be the one that is meant.
+        let is_field = matches!(target.shape, Some(Shape::Field | Shape::Line | Shape::Area));
+        let is_sure =
+            |(fit, seen): (&Fit, &Seen)| fit.name >= SURE && seen.item.in_content && (seen.is_operable() || is_field);
         if !fits.iter().zip(&self.seen).any(is_sure) {
             let plausible = |seen: &Seen, fit: &Fit| seen.is_operable() && fit.shape != Some(false) || !self.has_tree;
             let mut order: Vec<_> = (0..fits.len()).filter(|&at| plausible(&self.seen[at], &fits[at])).collect();
@@ -179,6 +92,34 @@ impl<'a> Scene<'a> {
         self.place(target, &mut fits);
         rank::apply(target, self, since, &mut fits);
         fits
+    }
+
+    /// The target with each place that no text has a word of put as the text that clearly means it: "the dentist" as
+    /// "Elm Street Dental".
+    fn in_screens_words(&self, target: &Target) -> Target {
+        let mut target = target.clone();
+        let texts = || self.seen.iter().filter(|seen| seen.item.in_content && !seen.offscreen);
+        for place in target.places.iter_mut().filter(|place| !place.strict && !place.words.is_empty()) {
+            if target.deed.is_none() && !target.names.is_empty()
+                || target.rank.is_some()
+                || self.has_reached(place)
+                || texts().any(|seen| seen.lies_in(place) >= 0.45)
+            {
+                continue;
+            }
+            let in_rows = texts()
+                .filter(|seen| !seen.item.row.is_empty() && !seen.is_button() && !seen.item.role.holds_value())
+                .take(MAX_EMBEDDED);
+            let near: Vec<_> = in_rows.map(|seen| (self.meaning(&place.words, &seen.label), seen)).collect();
+            let Some(&(most, best)) = near.iter().max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+            let is_rival = |(near, seen): &(f64, &Seen)| {
+                *near > most - 0.12 && seen.item.text != best.item.text && !best.item.row.contains(&seen.item.text)
+            };
+            if most >= 0.7 && !near.iter().any(is_rival) {
+                place.words = best.label.clone();
+            }
+        }
+        target
     }
 
     /// The fit of an item that is no longer on the screen, so by its own label alone.
@@ -193,90 +134,86 @@ impl<'a> Scene<'a> {
     fn by_meaning(&self, target: &Target, seen: &Seen, fit: &mut Fit) {
         if target.spelling.is_none()
             && target.patterns.is_empty()
-            && !seen.label.is_empty()
+            && !seen.label.is_vague()
+            && !matches!(seen.item.role, Role::Slider | Role::SpinButton)
             && !is_only_object(target, seen)
+            && !Shape::RowBox.fits(seen.item)
+            && !(target.deed.is_some() && seen.label.len() == 1 && seen.label.mentions("bin trash"))
         {
             // All verbs are near one another, so a deed is compared along with its object.
             let names =
                 target.names.iter().filter(|&name| target.names.len() == 1 || Some(name) != target.deed.as_ref());
             fit.meaning = names.map(|name| self.meaning(name, &seen.label)).fold(0.0, f64::max);
-            fit.contrary |= fit.meaning >= LIKE && is_contrary(target, seen, fit.name);
+            // Told that one of the boxes means it, the nearest will do.
+            fit.meaning = (fit.meaning + 0.25 * f64::from(target.is_akin && seen.is_switch())).min(0.86);
+            fit.contrary |= fit.meaning >= LIKE / 2.0
+                && (is_contrary(target, seen, fit.name) || !seen.item.in_content && fit.name == 0.0);
         }
     }
 
     fn place(&self, target: &Target, fits: &mut [Fit]) {
+        let is_paged = self.is_paged();
+        let is_many = target.rank == Some(Rank::All);
         let has_twins = fits.iter().filter(|fit| fit.name >= LIKE).count() > 1;
         let open: Vec<_> = target.places.iter().filter(|place| !self.has_reached(place)).collect();
         for (fit, seen) in fits.iter_mut().zip(&self.seen) {
             fit.lead = open.iter().map(|place| seen.is_place(place)).fold(0.0, f64::max);
         }
+        // A row is opened by its link, whichever of its cells the goal names it by.
+        let is_led = self.seen.iter().zip(&*fits).any(|(seen, fit)| fit.lead >= 0.7 && seen.is_operable());
+        for (fit, seen) in fits
+            .iter_mut()
+            .zip(&self.seen)
+            .filter(|(_, seen)| !is_led && target.deed.is_some() && seen.opens_row() && self.is_stacked(seen))
+        {
+            fit.lead =
+                open.iter().map(|place| if seen.lies_in(place) > 0.7 { 0.9 } else { 0.0 }).fold(fit.lead, f64::max);
+        }
         let is_elsewhere = self.seen.iter().zip(&*fits).any(|(seen, fit)| fit.lead >= LIKE && seen.is_operable());
         let places: Vec<_> = target.places.iter().filter(|place| !place.words.is_empty()).collect();
-        for (fit, seen) in fits.iter_mut().zip(&self.seen).filter(|(fit, _)| fit.likeness() > LIKE / 2.0) {
+        for (fit, seen) in
+            fits.iter_mut().zip(&self.seen).filter(|(fit, _)| fit.likeness() > LIKE / 2.0 && !fit.is_picked)
+        {
             fit.place = places.iter().map(|place| seen.lies_in(place) / places.len() as f64).sum();
             // Doing a thing to the wrong object does harm, while a label that is there only once is rarely wrong.
-            let acts = target.deed.is_some() || seen.label.is_deed();
-            let is_in = |place: &&Place, least: f64| !open.contains(place) || seen.lies_in(place) >= least;
-            let lacks_name = (acts || has_twins) && places.iter().any(|place| place.strict && !is_in(place, 0.75));
-            // Of "a ticket for the jazz night", the row need only say a part.
-            let lacks_all =
-                target.rank.is_none() && !places.is_empty() && !places.iter().any(|place| is_in(place, 0.45));
-            fit.astray = lacks_name || lacks_all && acts && (has_twins || is_elsewhere || seen.label.mentions(GRAVE));
+            let is_box = target.shape == Some(Shape::RowBox);
+            let acts = target.deed.is_some() || seen.label.is_deed() || is_box || is_many;
+            // Having been to one row makes the controls of the others no more that row's.
+            let is_rows = |place: &Place| {
+                let mut twins = self
+                    .seen
+                    .iter()
+                    .filter(|other| other.item.text == seen.item.text && other.item.row != seen.item.row);
+                is_many && !seen.is_option() && twins.clone().next().is_some()
+                    || twins.any(|twin| twin.lies_in(place) >= 0.75)
+            };
+            let acts = acts || target.names.iter().all(Words::is_vague) && seen.opens_row();
+            let is_in =
+                |place: &&Place, least: f64| seen.lies_in(place) >= least || !open.contains(place) && !is_rows(place);
+            let lacks_name =
+                (acts || has_twins || is_paged) && places.iter().any(|place| place.strict && !is_in(place, 0.75));
+            // Of "the bread book" the row need only say "bread", but "shelf" is too little of "the glass shelf".
+            let has_part = |place: &&Place| {
+                let first = Words::new(place.words.iter().next().unwrap_or_default());
+                let is_telling =
+                    first.share_in(&seen.surroundings()) > 0.8 || place.words.share_in(&seen.label) >= 0.45;
+                // Before a grave deed, the rest must at least be what the screen is about.
+                let around: Vec<_> = self.subject.iter().cloned().chain([seen.surroundings()]).collect();
+                let is_safe = || !seen.label.mentions(GRAVE) || place.words.rest_after(&around) < 0.4;
+                is_in(place, LIKE) || is_in(place, 0.45) && is_telling && is_safe()
+            };
+            let lacks_all = (target.rank.is_none() || is_many) && !places.is_empty() && !places.iter().any(has_part);
+            // A guess at the label is not enough where nothing bears out the rest of what was said.
+            let is_guess = match seen.item.role {
+                Role::Link | Role::Tab => {
+                    target.deed.is_some()
+                        && fit.coverage < 0.6
+                        && (self.is_stacked(seen) || fit.name < 1.0 && fit.meaning < 0.8)
+                }
+                _ => seen.is_switch() && fit.name < 0.5,
+            };
+            fit.astray = lacks_name
+                || lacks_all && (is_guess || acts && (has_twins || is_elsewhere || seen.label.mentions(GRAVE)));
         }
     }
-}
-
-fn by_words(target: &Target, seen: &Seen) -> Fit {
-    let item = seen.item;
-    // A menu's entries go on from its name: Convert, To Uppercase.
-    let path = item.group.as_ref().filter(|_| item.role == Role::MenuItem && target.said.share_in(&seen.label) > 0.3);
-    let hint = item.placeholder.clone().or(path.map(|menu| format!("{menu} {}", item.text))).as_deref().map(Words::new);
-    let labels = || [&seen.label].into_iter().chain(&hint);
-    let likeness = target.names.iter().flat_map(|name| labels().map(|label| name.likeness(label))).fold(0.0, f64::max);
-    let mut name = if target.names.is_empty() { 1.0 } else { likeness };
-    if target.loose {
-        name = 0.7 + 0.3 * name;
-    }
-    if is_only_object(target, seen) || !target.patterns.iter().all(|pattern| pattern.fits(&item.text)) {
-        name = 0.0;
-    }
-    let spelling = target.spelling.as_ref().filter(|_| name > 0.0).and_then(|spelling| {
-        let spelt = Words::new(spelling);
-        let differs = name < 1.0 && !spelt.iter().all(|word| seen.label.iter().any(|other| other == word));
-        (*spelling == item.text).then_some(true).or(differs.then_some(false))
-    });
-    let is_excepted = target.except.iter().any(|except| except.likeness(&seen.label) >= SURE);
-    // A column's header sorts, and is not one of the things in the column.
-    let is_header = item.role == Role::ColumnHeader && !target.said.mentions("sort order click press column header");
-    let contrary = is_excepted || is_header || name > 0.0 && is_contrary(target, seen, name);
-    // A list shows its choices as whatever it likes, as long as they can be clicked.
-    let fits = |shape: Shape| {
-        shape.fits(item)
-            || shape == Shape::BUTTON && seen.is_button()
-            || shape == Shape::CHOICE && !item.role.is_control() && seen.is_operable()
-    };
-    let coverage = if name > 0.0 && !target.loose { target.said.share_in(&seen.label) } else { 0.0 };
-    Fit { name, coverage, spelling, shape: target.shape.map(fits), contrary, ..Default::default() }
-}
-
-fn is_contrary(target: &Target, seen: &Seen, name: f64) -> bool {
-    let is_unlike = |deed: &Words| deed.is_deed() && !deed.mentions("make") && deed.share_in(&seen.label) < 0.5;
-    let is_other_deed = name < if seen.is_switch() { 0.5 } else { 0.8 }
-        && (seen.label.is_deed() || seen.is_pager())
-        && target.deed.as_ref().is_some_and(is_unlike);
-    // A box labelled "Show hidden files" is also the way to hide them.
-    let both_ways = seen.is_switch()
-        && seen.item.role != Role::Radio
-        && (seen.label.mentions("show enable") || seen.label.is_deed() && !is_other_deed);
-    !target.names.is_empty()
-        && !both_ways
-        && !seen.item.takes_text()
-        && (target.said.is_contradicted_by(&seen.label) || is_other_deed)
-}
-
-/// Whether it is what a deed is done to, and not what does it.
-fn is_only_object(target: &Target, seen: &Seen) -> bool {
-    let commands = matches!(seen.item.role, Role::Button | Role::MenuItem) || seen.is_switch();
-    let is_object = || target.places.iter().any(|place| place.words.share_in(&seen.label) > 0.4);
-    target.deed.as_ref().is_some_and(|deed| !commands && deed.share_in(&seen.label) < LIKE && is_object())
 }

@@ -2,11 +2,14 @@
 
 use clicker_screen::{Item, State};
 
-use super::intent::Entry;
+use super::evidence;
+use super::intent::{Act, Entry};
 use super::lexicon::Rank;
 use super::progress::Progress;
-use super::scene::{Scene, Seen};
+use super::scene::Scene;
+use super::seen::Seen;
 use super::values::OWN_EMAIL;
+use super::when;
 use super::words::Words;
 
 const MAX_LINES: usize = 5;
@@ -27,7 +30,8 @@ pub fn field_text(state: &State) -> Option<String> {
     let entries = progress.intents.iter().enumerate().filter_map(|(at, intent)| Some((at, intent.entry.as_ref()?)));
     let open: Vec<_> = entries.filter(|&(at, entry)| is_open(at, entry)).map(|(_, entry)| entry).collect();
     let names_it = |entry: &&&Entry| !entry.field.names.is_empty() && scene.fit(&entry.field, &field).name > 0.9;
-    let given = open.iter().find(names_it).or(open.first()).and_then(|entry| entry.text.clone());
+    let given = open.iter().find(names_it).or(open.first()).and_then(|entry| entry.text.as_ref());
+    let given = given.map(|text| when::as_typed(text, field.item, state));
     let reply = state.replies.iter().rfind(|reply| field.label.share_in(&Words::new(&reply.question)) > 0.7);
     given.filter(|text| text != OWN_EMAIL).or_else(|| Some(reply?.answer.clone()))
 }
@@ -39,9 +43,18 @@ pub fn bearing_lines(state: &State) -> Vec<String> {
         let mut level: Vec<_> = state.items.iter().filter(|other| other.bounds.is_level_with(item.bounds)).collect();
         level.retain(|other| other.index == item.index || item.row.contains(&other.text));
         level.sort_by_key(|other| other.bounds.x);
-        let parts = level.iter().flat_map(|other| [&other.text].into_iter().chain(&other.value));
+        // The rest of a card is not on its line.
+        let rest = item.row.iter().filter(|&text| level.iter().all(|other| other.text != *text));
+        let parts = level.iter().flat_map(|other| [&other.text].into_iter().chain(&other.value)).chain(rest);
         parts.filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join("  ")
     };
+    // "Which is the cheapest?" is answered by a line that has none of its words.
+    let scene = Scene::new(state, None);
+    let asked = Progress::of(&scene).intents.pop().filter(|last| last.act == Act::Read).and_then(|last| last.target);
+    let ranked = asked.filter(|target| target.rank.is_some()).map(|target| evidence::best(&target, &[], &scene));
+    if let Some((seen, _)) = ranked.as_ref().and_then(|best| best.first()) {
+        return vec![line(seen.item)];
+    }
     let bearing =
         |item: &Item| goal.share_in(&Words::new(&format!("{} {}", item.text, item.value.as_deref().unwrap_or(""))));
     let mut lines: Vec<_> =

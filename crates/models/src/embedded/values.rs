@@ -1,10 +1,12 @@
 //! The text that a goal wants typed: given in it, or pointed at and read off the screen.
 
-use clicker_screen::{Item, Kind, State};
+use clicker_screen::{Item, Kind, Role, State};
 
-use super::grammar::{Clause, Phrase, Token, join};
+use super::grammar::Clause;
 use super::intent::{Entry, Target};
-use super::lexicon::{KINDS, NAMING, Shape, Verb, has};
+use super::lexicon::{Rank, Shape, Verb};
+use super::phrase::Phrase;
+use super::tokens::{Token, join};
 use super::words::Words;
 
 /// Stands for the user's own address, which only `type_email` knows.
@@ -18,7 +20,23 @@ pub fn to_write(phrases: &[&Phrase], state: &State) -> (String, Option<String>) 
         return (label(head), read.or(Some(quoted.name())));
     }
     let spoken = spoken(phrases);
-    if !head.definite {
+    if let (Some(rank), [noun]) = (head.rank, head.core.as_slice())
+        && noun.is("word")
+    {
+        let texts =
+            state.items.iter().filter(|item| item.in_content && !item.role.is_control()).map(|item| item.text.clone());
+        let text = held(phrases, state).or(texts.max_by_key(String::len)).unwrap_or_default();
+        let mut words =
+            text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).to_owned());
+        return (
+            String::new(),
+            if let Rank::Nth(nth) = rank { words.nth(nth) } else { words.next_back().filter(|_| rank == Rank::Last) },
+        );
+    }
+    if let Some(held) = held(phrases, state) {
+        return (String::new(), Some(held));
+    }
+    if !head.definite && !head.tokens[0].lower.ends_with("'s") {
         let (label, text) = if phrases.len() == 1 { split(head, state, false) } else { (String::new(), spoken) };
         return (label, Some(text));
     }
@@ -26,8 +44,20 @@ pub fn to_write(phrases: &[&Phrase], state: &State) -> (String, Option<String>) 
     let given =
         || head.literal().map(join).or_else(|| Some(split(head, state, true)).filter(|s| !s.0.is_empty()).map(|s| s.1));
     let own = || Words::new(&head.name()).mentions("email e").then(|| OWN_EMAIL.to_owned());
+    let whose = phrases.get(1).map(|owner| owner.name()).or_else(|| head.literal().map(join));
+    let in_table = whose.and_then(|whose| cell(&label(head), &whose, state));
     let mut read = names.filter_map(|name| read(&name, state));
-    (label(head), read.next().or_else(given).or_else(own))
+    (label(head), in_table.or_else(|| read.next()).or_else(given).or_else(own))
+}
+
+/// The text "in capitals" or "in lower case". None if the phrase says no such thing.
+pub fn recased(text: &str, phrase: &Phrase) -> Option<String> {
+    let said = Words::new(&join(phrase.tokens.iter().filter(|token| !token.quoted)));
+    let is = |case: &str| {
+        phrase.link == "in" && (said.mentions(&format!("{case}case")) || said.mentions(case) && said.mentions("case"))
+    };
+    let is_upper = is("upper") || phrase.link == "in" && said.mentions("capitals caps");
+    is_upper.then(|| text.to_uppercase()).or_else(|| is("lower").then(|| text.to_lowercase()))
 }
 
 /// For "fill in the form from the table": each field whose label the screen shows with a value.
@@ -45,85 +75,12 @@ pub fn to_copy(clause: &Clause, state: &State) -> Vec<Entry> {
     state.items.iter().filter(|item| item.in_content && item.takes_text()).filter_map(entry).collect()
 }
 
-/// The texts that a deed comes with, and the phrases that are left to say which thing it is done to.
-pub fn for_form(clause: &Clause, state: &State) -> (Vec<Entry>, Vec<Phrase>) {
-    let entry = |label: &str, text| Entry { text: Some(text), field: Target { loose: true, ..Target::named(label) } };
-    let fields: Vec<_> = state.items.iter().filter(|item| item.in_content && item.takes_text()).collect();
-    let searches = clause.verb == Some(Verb::Search);
-    if searches {
-        let start = clause.phrases.iter().position(|phrase| has("for by", &phrase.link)).unwrap_or(0);
-        let query = clause.phrases[start..].iter().take_while(|phrase| phrase.shape.is_none() || phrase.link == "for");
-        let query: Vec<_> = query.collect();
-        let has_search_box = fields.iter().any(|field| Words::new("search").share_in(&Words::new(&field.text)) > 0.8);
-        let quoted: Vec<_> = query.iter().filter(|phrase| phrase.is_quoted()).collect();
-        let text = if let [only] = quoted.as_slice() { only.name() } else { spoken(&query) };
-        let in_parts = typed(state).any(|typed| typed != text && query.iter().any(|p| join(&p.tokens).contains(typed)));
-        if query.len() < 2
-            || typed(state).any(|typed| typed == text)
-            || !in_parts && (fields.len() < 2 || has_search_box)
-        {
-            return (Vec::from_iter((!text.is_empty()).then(|| entry("search", text))), Vec::new());
-        }
-    }
-    let (mut entries, mut others, mut link) = (Vec::new(), Vec::new(), "");
-    for (at, phrase) in clause.phrases.iter().enumerate() {
-        link = if phrase.listed && phrase.link.is_empty() { link } else { &phrase.link };
-        // Of "Italian restaurants", a field that asks for the kind takes only "Italian".
-        let kind = fields.iter().find(|field| searches && at == 0 && Words::new(&field.text).mentions(KINDS));
-        let (label, text) = match (kind, phrase.tokens.as_slice()) {
-            (Some(field), [kind @ .., things]) if !kind.is_empty() && !things.literal && things.text.ends_with('s') => {
-                (field.text.clone(), join(kind))
-            }
-            (_, tokens)
-                if clause.said == "name"
-                    && !phrase.is_quoted()
-                    && let Some(start) = tokens.iter().position(|token| token.literal) =>
-            {
-                ("name".to_owned(), join(&tokens[start..]))
-            }
-            _ => split(phrase, state, true),
-        };
-        let role = match link {
-            "saying" | "says" => "message",
-            _ if has(NAMING, link) => "name",
-            _ => link,
-        };
-        let label = Words::new(&format!("{role} {label}"));
-        let says = |item: &&Item| label.likeness(&Words::new(&item.text)) > 0.7;
-        let is_shown = || state.items.iter().any(|item| !item.takes_text() && item.text == text);
-        let was_aimed_at = || state.history.iter().flat_map(|past| &past.item).any(|item| item.text == text);
-        let is_value = searches
-            || clause.said == "name" && phrase.literal().is_some()
-            || typed(state).any(|typed| typed == text)
-            || has("with as using", link) && (phrase.literal().is_some() || !phrase.definite)
-            || has(NAMING, link) && (at + 1 == clause.phrases.len() || clause.phrases[at + 1].link != "to")
-            || link == "to"
-                && at > 0
-                && has("rename forward send", &clause.said)
-                && !phrase.tokens[0].is("someone somebody")
-            || phrase.literal().is_some() && fields.iter().any(says)
-            || phrase.is_quoted() && !is_shown() && !was_aimed_at();
-        if is_value {
-            let mut entry = entry(&label.text, text);
-            entry.field.names.retain(|name| !name.is_empty());
-            if !label.is_empty() {
-                entry.field.name(&format!("{} {}", clause.said, label.text));
-            }
-            entry.field.shape = (!has("reply respond comment post compose send", &clause.said)).then_some(Shape::Line);
-            entries.push(entry);
-        } else {
-            others.push(phrase.clone());
-        }
-    }
-    (entries, others)
-}
-
-fn typed(state: &State) -> impl Iterator<Item = &str> {
+pub fn typed(state: &State) -> impl Iterator<Item = &str> {
     state.history.iter().filter(|past| past.kind == Kind::TypeText).filter_map(|past| past.text.as_deref())
 }
 
 /// The phrases as they were said.
-fn spoken(phrases: &[&Phrase]) -> String {
+pub fn spoken(phrases: &[&Phrase]) -> String {
     let parts = phrases.iter().enumerate().map(|(at, phrase)| match (at, phrase.link.as_str()) {
         (0, _) => join(&phrase.tokens),
         (_, link) => {
@@ -139,7 +96,7 @@ fn label(phrase: &Phrase) -> String {
 }
 
 /// Parts a label from its value: in "year 1999" or "user bob", the word that the screen uses too is the label.
-fn split(phrase: &Phrase, state: &State, by_any_text: bool) -> (String, String) {
+pub fn split(phrase: &Phrase, state: &State, by_any_text: bool) -> (String, String) {
     if let Some(literal) = phrase.literal().filter(|_| phrase.is_quoted() || by_any_text && phrase.link != "with") {
         return (label(phrase), join(literal));
     }
@@ -156,6 +113,52 @@ fn split(phrase: &Phrase, state: &State, by_any_text: bool) -> (String, String) 
         tokens.iter().skip(start + 1).rev().take_while(is_label).filter(|_| by_any_text && start == 0).count();
     let end = tokens.len() - trailing;
     (join(tokens[..start].iter().chain(&tokens[end..])), join(&tokens[start..end]))
+}
+
+/// What another field holds: "the billing address", "the text in the second box".
+fn held(phrases: &[&Phrase], state: &State) -> Option<String> {
+    let source = Target::of(phrases.iter().rfind(|phrase| phrase.shape.is_some()).unwrap_or(phrases.first()?));
+    let is_pointed_at =
+        phrases[0].definite && phrases.iter().all(|phrase| phrase.literal().is_none_or(|_| phrase.shape.is_some()));
+    let is_filled = |item: &&Item| item.value.as_ref().is_some_and(|value| !value.trim().is_empty());
+    let fields = state.items.iter().filter(|item| item.in_content && item.role.holds_value()).filter(is_filled);
+    let fields = fields.filter(|item| source.shape.is_none_or(|shape| shape == Shape::Field || shape.fits(item)));
+    let likeness =
+        |item: &Item| source.names.iter().map(|name| name.likeness(&Words::new(&item.text))).fold(0.0, f64::max);
+    let mut fields: Vec<_> = fields.collect();
+    let field = match source.rank {
+        Some(Rank::Nth(nth)) if source.shape.is_some() => fields.get(nth).copied(),
+        Some(Rank::Last) if source.shape.is_some() => fields.pop(),
+        _ if source.shape.is_some() && source.names.iter().all(Words::is_vague) => fields.first().copied(),
+        _ => fields
+            .into_iter()
+            .rev()
+            .filter(|item| likeness(item) > 0.6)
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b))),
+    };
+    field.filter(|_| is_pointed_at)?.value.clone()
+}
+
+/// In a table, what stands under this header in the row that has this name.
+fn cell(header: &str, row: &str, state: &State) -> Option<String> {
+    let row = Words::new(row);
+    let name = state.items.iter().find(|item| item.in_content && row.likeness(&Words::new(&item.text)) > 0.75)?;
+    Some(under(&Words::new(header), name, &state.items.iter().collect::<Vec<_>>())?.text.clone())
+}
+
+/// The item in the row of `item` that stands in the column with this header.
+pub fn under<'a>(header: &Words, item: &Item, all: &[&'a Item]) -> Option<&'a Item> {
+    let says = |other: &&&Item| {
+        let text = Words::new(&other.text);
+        other.role == Role::ColumnHeader && (header.share_in(&text) > 0.7 || text.share_in(header) >= 0.5)
+    };
+    let is_below = |cell: &&Item| {
+        all.iter()
+            .filter(says)
+            .any(|header| cell.bounds.x < header.bounds.right() && header.bounds.x < cell.bounds.right())
+    };
+    let cells = all.iter().copied().filter(|cell| cell.bounds.is_level_with(item.bounds));
+    cells.filter(|cell| cell.role != Role::ColumnHeader).rfind(is_below)
 }
 
 /// The value that the screen shows under this name: after it on its line, or in the next cell of its row.

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::lexicon::{self, DETERMINERS, IDLE, OPPOSITES, PREPOSITIONS, PRONOUNS, SORTS, SYNONYMS, Verb};
+use super::lexicon::{self, DETERMINERS, IDLE, PREPOSITIONS, PRONOUNS, SORTS, Verb};
+use super::thesaurus::{OPPOSITES, SYNONYMS};
 
 /// A paragraph is no label, and comparing all of it would only take time.
 const MAX_WORDS: usize = 48;
@@ -17,12 +19,12 @@ struct Word {
     text: String,
     stem: String,
     /// One bit for each set of synonyms that it is in.
-    senses: u64,
+    senses: u128,
     weight: f64,
 }
 
 /// The senses and weight of each stem that the lexicon knows.
-static KNOWN: LazyLock<HashMap<String, (u64, f64)>> = LazyLock::new(|| {
+static KNOWN: LazyLock<HashMap<String, (u128, f64)>> = LazyLock::new(|| {
     let mut known = HashMap::new();
     for (list, weight) in
         [(SORTS, SORT_WEIGHT), (PREPOSITIONS, 0.15), (PRONOUNS, 0.02), (DETERMINERS, 0.02), (IDLE, 0.02)]
@@ -40,7 +42,10 @@ static KNOWN: LazyLock<HashMap<String, (u64, f64)>> = LazyLock::new(|| {
 impl Word {
     fn new(text: &str) -> Self {
         let singular = text.strip_suffix('s').filter(|rest| rest.len() > 2);
-        let known = [Some(text), singular].into_iter().flatten().filter_map(|word| KNOWN.get(word));
+        let known = [Some(text), singular, text.strip_suffix("es").filter(|rest| rest.ends_with('x'))]
+            .into_iter()
+            .flatten()
+            .filter_map(|word| KNOWN.get(word));
         let (senses, weight) = known.fold((0, 1.0_f64), |all, one| (all.0 | one.0, all.1.min(one.1)));
         // A number singles a thing out more than a word does.
         let weight = if text.len() > 2 && text.bytes().all(|c| c.is_ascii_digit()) { 2.0 } else { weight };
@@ -76,9 +81,11 @@ fn stem(word: &str) -> String {
     if let Ok(number) = digits.parse::<u32>() {
         return number.to_string();
     }
-    let ends = ["ations", "ation", "ings", "ing", "ions", "ion", "ies", "ors", "or", "ed", "es", "s", "e", "y"];
+    let ends = ["ally", "ations", "ation", "ings", "ing", "ions", "ion", "ies", "ors", "or", "ed", "es", "s", "e", "y"];
     let cut = ends.iter().find_map(|end| word.strip_suffix(end).filter(|rest| rest.len() >= 3));
-    let cut = cut.unwrap_or(word);
+    // "Starred" and "wrapping" double their last letter.
+    let is_doubled = |cut: &&str| matches!(cut.as_bytes(), [.., a, b] if a == b && b"gmnprt".contains(b));
+    let cut = cut.filter(is_doubled).map(|cut| &cut[..cut.len() - 1]).or(cut).unwrap_or(word);
     cut.strip_suffix("at").filter(|rest| rest.len() >= 4).unwrap_or(cut).to_owned()
 }
 
@@ -94,6 +101,9 @@ pub struct Words {
 impl Words {
     pub fn new(text: &str) -> Self {
         let plain: String = text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect();
+        // "1920x1080" is two numbers.
+        static TIMES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\d)x(\d)").expect("a valid pattern"));
+        let plain = TIMES.replace_all(&plain, "$1 $2");
         let mut parts: Vec<_> = plain.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
         if parts.is_empty() {
             parts = plain.split_whitespace().collect();
@@ -135,11 +145,31 @@ impl Words {
         self.words.iter().any(|word| lexicon::has(list, &word.text))
     }
 
+    pub fn numbers(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(|word| word.stem.as_str()).filter(|stem| stem.bytes().all(|c| c.is_ascii_digit()))
+    }
+
     /// How much of this text is said in `other`, from 0 to 1.
     pub fn share_in(&self, other: &Self) -> f64 {
         let found = |word: &Word| other.words.iter().map(|o| word.likeness(o)).fold(0.0, f64::max);
         let total: f64 = self.words.iter().map(|word| word.weight).sum();
         self.words.iter().map(|word| word.weight * found(word)).sum::<f64>() / total.max(f64::EPSILON)
+    }
+
+    /// How much of this text none of the others say, verbs of pointing and words for sorts of control aside.
+    pub fn rest_after(&self, others: &[Self]) -> f64 {
+        let is_plain = |word: &&Word| {
+            let is_gesture = lexicon::verb(&word.text).is_some_and(|verb| !matches!(verb, Verb::Do | Verb::Form));
+            let is_known = lexicon::Shape::named(&word.text).is_some() || lexicon::Rank::named(&word.text).is_some();
+            word.weight > SORT_WEIGHT
+                && !is_gesture
+                && !is_known
+                && ![lexicon::FILLERS, PREPOSITIONS].iter().any(|list| lexicon::has(list, &word.text))
+        };
+        let is_said =
+            |word: &Word| others.iter().flat_map(|other| &other.words).any(|other| word.likeness(other) > 0.8);
+        let plain = self.words.iter().filter(is_plain);
+        plain.clone().filter(|word| !is_said(word)).count() as f64 / plain.count().max(1) as f64
     }
 
     /// How well this name fits a label, from 0 to 1. Words that the label lacks count for more than words that it adds.
@@ -165,6 +195,17 @@ impl Words {
             && [0.0, 0.2].iter().any(|&w| initials(w).eq(short.text.chars()))
     }
 
+    /// Whether the label has both of two opposites that this text has, the other way round: "high to low".
+    pub fn reverses(&self, label: &Self) -> bool {
+        let order = |text: &Self, &(a, b): &(&str, &str)| {
+            let at = |word| text.iter().position(|other| other.starts_with(word));
+            Some(at(a)? < at(b)?)
+        };
+        [("low", "high"), ("old", "new"), ("small", "large")]
+            .iter()
+            .any(|pair| order(self, pair).zip(order(label, pair)).is_some_and(|(a, b)| a != b))
+    }
+
     /// Whether a label says something against this text: the opposite, another number, or another deed.
     pub fn is_contradicted_by(&self, label: &Self) -> bool {
         let only = |text: &'_ Self, other: &'_ Self| -> Vec<String> {
@@ -181,15 +222,19 @@ impl Words {
         };
         let clash = |a: &String| shown.iter().any(|b| opposed(a, b) || opposed(b, a) || differs(a, b));
         let deed = |word: &Word| {
-            shown.contains(&word.text) && (word.text == "new" || lexicon::verb(&word.text) == Some(Verb::Do))
+            shown.contains(&word.text)
+                && (word.text == "new" || matches!(lexicon::verb(&word.text), Some(Verb::Do | Verb::Search)))
         };
         let shares_verb = self.words.first().is_some_and(|verb| !said.contains(&verb.text) && self.is_deed());
         // "Save As" and "Delete all" do more than the verb alone asks.
         let goes_further =
             |word: &String| word == "as" && label.len() == 2 || word == "all" && label.mentions(lexicon::GRAVE);
+        // "Start over" resets, and "Move to bin" deletes.
+        let mut ends = label.joined.iter().chain(label.words.last().filter(|_| label.mentions("move")));
+        let is_idiom = ends.any(|end| self.words.iter().any(|word| word.senses & end.senses != 0));
         said.iter().any(clash)
             || shown.iter().any(goes_further)
-            || label.len() > 1 && label.words.first().is_some_and(deed) && !shares_verb
+            || label.len() > 1 && label.words.first().is_some_and(deed) && !shares_verb && !is_idiom
     }
 }
 

@@ -1,6 +1,8 @@
 //! The embedded classifier, with its real model, on small screens.
 
+mod rows;
 mod screen;
+mod values;
 
 use clicker_models::{Example, Weights};
 use clicker_screen::Kind;
@@ -217,10 +219,7 @@ fn the_control_in_the_right_row_is_used() {
 #[test]
 fn a_row_that_is_not_in_view_is_scrolled_for_and_no_other_is_used() {
     let mut screen = Screen::new("buy a ticket for Metallica", "Jazz night | button:Buy\nFolk evening | button:Buy");
-    assert!(screen.run().split(", ").all(|step| step == "scroll_down"));
-    screen.state.history.truncate(1);
-    screen.state.history[0].changed = false;
-    assert_eq!(screen.run(), "none");
+    assert_eq!(screen.run(), "scroll_down, none");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use clicker_models::{Embedded, Hub, field_text};
-use clicker_screen::{Flag, Item, Kind, Past, Rect, Role, Source, State};
+use clicker_screen::{Clock, Flag, Item, Kind, Past, Rect, Role, Source, State, dates};
 
 pub static CLASSIFIER: LazyLock<Embedded> = LazyLock::new(|| {
     let hub = Hub::new(std::env::var_os("CLICKER_MODELS").map(Into::into), Arc::new(|_| {}));
@@ -29,11 +29,22 @@ impl Screen {
                 let others = row.iter().filter(|other| other.bounds != item.bounds).map(|other| other.text.clone());
                 all.push((
                     parent.clone(),
-                    Item { row: others.collect(), node: Some(all.len() as u32), ..item.clone() },
+                    Item {
+                        date: item.date.or(row.iter().find_map(|other| other.date)),
+                        row: others.collect(),
+                        node: Some(all.len() as u32),
+                        ..item.clone()
+                    },
                 ));
             }
         }
-        let state = State { goal: goal.to_owned(), app: "App".into(), window: "Untitled".into(), ..Default::default() };
+        let state = State {
+            goal: goal.to_owned(),
+            app: "App".into(),
+            window: "Untitled".into(),
+            today: jiff::civil::date(2027, 1, 2),
+            ..Default::default()
+        };
         let mut screen = Self { state, all, open: Vec::new() };
         screen.show();
         screen
@@ -73,7 +84,8 @@ impl Screen {
                 Kind::UseBrowser => answers.site.pick(),
                 _ => None,
             };
-            let past = Past { kind, item: item.cloned(), text, changed: true, problem: None, on_this_screen: false };
+            let changed = !matches!(kind, Kind::ScrollDown | Kind::ScrollUp);
+            let past = Past { kind, item: item.cloned(), text, changed, problem: None, on_this_screen: false };
             steps.push(self.describe(&past));
             self.apply(past);
         }
@@ -137,6 +149,7 @@ fn item(cell: &str, x: i32, y: i32) -> Item {
         (text, item.value) = (label, Some(value.to_owned()));
     }
     item.flags.extend(matches!(role, Role::TextField | Role::SpinButton).then_some(Flag::Editable));
+    item.date = dates::first_in(text, Clock { now: jiff::civil::date(2027, 1, 2).into(), month_first: false });
     item.flags.extend((role == Role::Cell).then_some(Flag::Selectable));
     Item { text: text.to_owned(), ..item }
 }

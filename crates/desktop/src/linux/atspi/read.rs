@@ -225,8 +225,8 @@ impl Reader<'_> {
         );
         let has_number = |e: &Entry| {
             matches!(e.node.role, Role::Slider | Role::SpinButton | Role::ProgressBar)
-                && e.node.value.is_none()
-                && e.has(VALUE)
+                // The parts of a browser's date field have a number and no text.
+ && e.node.value.as_ref().is_none_or(|text| text.is_empty() && !e.node.is(Flag::Editable)) && e.has(VALUE)
         };
         fill(
             entries,

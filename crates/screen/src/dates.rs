@@ -1,10 +1,11 @@
-//! Finds a date in a line of screen text, and how far it is from today.
+//! Finds a date in a line of text, and how far it is from today.
 
 use std::sync::LazyLock;
 
-use clicker_screen::{Clock, DateFact};
 use jiff::civil::Date;
 use regex::{Captures, Regex};
+
+use crate::{Clock, DateFact};
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -67,7 +68,8 @@ fn read(parts: &Captures, clock: Clock) -> Option<DateFact> {
     Some(DateFact { date, days_from_today: days_to(date), ambiguous })
 }
 
-fn month_named(word: &str) -> Option<i8> {
+/// From 1, by its name or the start of it, in lower case.
+pub fn month_named(word: &str) -> Option<i8> {
     (1..).zip(MONTHS).find(|(_, month)| month.starts_with(word)).map(|(number, _)| number)
 }
 
