@@ -121,7 +121,7 @@ pub fn by_words(target: &Target, seen: &Seen) -> Fit {
     // "Close the dialog" and "reset the form" are not about the browser, whatever its buttons say.
     let is_browsers = !item.in_content
         && name > 0.0
-        && !target.said.mentions("browser tab window page address bookmark site url")
+        && !target.said.mentions("browser tab window page bar bookmark site url")
         && (name < 0.95 || target.deed.is_some() && target.said.len() > seen.label.len());
     let contrary = is_browsers || is_excepted || is_header || name > 0.0 && is_contrary(target, seen, name);
     // A list shows its choices as whatever it likes, as long as they can be clicked.

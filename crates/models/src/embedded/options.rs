@@ -165,7 +165,10 @@ impl Offer<'_> {
             };
             // To put the cursor in a field sets nothing.
             let is_idle = matches!(intent.act, Act::Switch(_)) && seen.item.takes_text() && target.shape.is_none();
-            let is_needless = is_idle || wants_on(intent, seen) == Some(seen.is_on());
+            // To see a thing is not to tick a box that has a part of its name.
+            let is_mere_look =
+                intent.act == Act::Open && matches!(seen.item.role, Role::Checkbox | Role::Radio) && fit.name < 0.9;
+            let is_needless = is_idle || is_mere_look || wants_on(intent, seen) == Some(seen.is_on());
             let is_setting = matches!(intent.act, Act::Switch(_));
             // Each row's menu has the same entries.
             let is_anew = intent.many() != Some(1) && seen.item.role == Role::MenuItem;

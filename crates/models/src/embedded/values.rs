@@ -148,17 +148,15 @@ fn cell(header: &str, row: &str, state: &State) -> Option<String> {
 
 /// The item in the row of `item` that stands in the column with this header.
 pub fn under<'a>(header: &Words, item: &Item, all: &[&'a Item]) -> Option<&'a Item> {
-    let says = |other: &&&Item| {
+    let says = |other: &&Item| {
         let text = Words::new(&other.text);
-        other.role == Role::ColumnHeader && (header.share_in(&text) > 0.7 || text.share_in(header) >= 0.5)
+        header.share_in(&text) > 0.7 || text.share_in(header) >= 0.5
     };
-    let is_below = |cell: &&Item| {
-        all.iter()
-            .filter(says)
-            .any(|header| cell.bounds.x < header.bounds.right() && header.bounds.x < cell.bounds.right())
-    };
+    let mut headers = all.iter().copied().filter(|other| other.role == Role::ColumnHeader && !header.is_empty());
+    let column = headers.find(says)?.bounds;
+    let is_below = |cell: &&Item| cell.bounds.x < column.right() && column.x < cell.bounds.right();
     let cells = all.iter().copied().filter(|cell| cell.bounds.is_level_with(item.bounds));
-    cells.filter(|cell| cell.role != Role::ColumnHeader).rfind(is_below)
+    cells.filter(|cell| cell.role != Role::ColumnHeader).find(is_below)
 }
 
 /// The value that the screen shows under this name: after it on its line, or in the next cell of its row.

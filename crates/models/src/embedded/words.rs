@@ -84,7 +84,8 @@ fn stem(word: &str) -> String {
     let ends = ["ally", "ations", "ation", "ings", "ing", "ions", "ion", "ies", "ors", "or", "ed", "es", "s", "e", "y"];
     let cut = ends.iter().find_map(|end| word.strip_suffix(end).filter(|rest| rest.len() >= 3));
     // "Starred" and "wrapping" double their last letter.
-    let is_doubled = |cut: &&str| matches!(cut.as_bytes(), [.., a, b] if a == b && b"gmnprt".contains(b));
+    let is_doubled =
+        |cut: &&str| matches!(cut.as_bytes(), [.., a, b] if a == b && b"gmnprt".contains(b)) && cut.len() > 4;
     let cut = cut.filter(is_doubled).map(|cut| &cut[..cut.len() - 1]).or(cut).unwrap_or(word);
     cut.strip_suffix("at").filter(|rest| rest.len() >= 4).unwrap_or(cut).to_owned()
 }
