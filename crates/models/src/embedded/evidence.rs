@@ -187,6 +187,8 @@ pub fn is_called_for(intent: &Intent, later: &[Intent], since: &[Past], scene: &
             if later.first().is_some_and(|next| pickers::turn(next, scene).is_some()) {
                 return false;
             }
+            // A value with no name fits any field, but not one that was only come upon while looking for its form.
+            let is_its_field = |fit: Fit| fit.name > 0.88 && (!field.names.is_empty() || since.is_empty());
             let is_form = |seen: &Seen| {
                 let fit = scene.fit(field, seen);
                 let is_above =
@@ -194,7 +196,7 @@ pub fn is_called_for(intent: &Intent, later: &[Intent], since: &[Past], scene: &
                 seen.item.role != Role::Slider
                     && (!seen.is_search() || field.said.mentions("search"))
                     && fit.shape != Some(false)
-                    && (fit.name > 0.88 || commit.is_some_and(is_above))
+                    && (is_its_field(fit) || commit.is_some_and(is_above))
             };
             is_elsewhere || !fields().any(is_form)
         }

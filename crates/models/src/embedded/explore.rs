@@ -130,9 +130,11 @@ pub fn next(act: Act, target: &Target, fits: &[Fit], progress: &Progress, scene:
     let ways = ways.take(MAX_EMBEDDED).map(|(at, seen, promise)| {
         (at, seen, promise, if is_named(seen) { 1.0 } else { relatedness(target, seen, scene) })
     });
-    // Commands are kept in menus. Elsewhere a deed is only looked for with some reason to expect it there.
+    // Commands are kept in menus and under tabs. Elsewhere a deed is only looked for with some reason to expect it there.
     let is_blind = target.deed.is_some() && history.is_empty() && !target.places.iter().any(|place| place.strict);
-    let is_menu = |seen: &Seen| seen.item.role == Role::MenuItem || seen.label.mentions(DRAWERS) || is_list(seen.item);
+    let is_menu = |seen: &Seen| {
+        matches!(seen.item.role, Role::MenuItem | Role::Tab) || seen.label.mentions(DRAWERS) || is_list(seen.item)
+    };
     let ways = ways.filter(|&(_, seen, _, related)| !is_blind || is_menu(seen) || related > 0.0 && !seen.is_pager());
     let best = ways.reduce(|best, other| if other.2 + other.3 > best.2 + best.3 { other } else { best });
     if let Some((at, seen, _, related)) = best {

@@ -114,6 +114,11 @@ pub fn entries(clause: &Clause, slots: &Slots, state: &State) -> (Vec<Intent>, V
         let says = |item: &Item| !item.takes_text() && name.share_in(&Words::new(&item.text)) > 0.8;
         !name.is_vague() && state.items.iter().any(adds) && !state.items.iter().any(says)
     };
+    // Where each row has a button for the deed, "with Ann" says which row.
+    let does_it =
+        |item: &&Item| item.role == Role::Button && !item.row.is_empty() && item.text.to_lowercase() == clause.said;
+    let is_by_row = state.items.iter().filter(does_it).count() > 1
+        || state.history.iter().flat_map(|past| &past.item).any(|item| does_it(&item));
     let mut ticks = Vec::new();
     let (mut entries, mut others, mut link) = (Vec::<Intent>::new(), Vec::new(), "");
     for (at, phrase) in clause.phrases.iter().enumerate() {
@@ -169,7 +174,10 @@ pub fn entries(clause: &Clause, slots: &Slots, state: &State) -> (Vec<Intent>, V
             || typed(state).any(|typed| typed.split(", ").next() == Some(&text) || typed == text)
             || (phrase.date().is_some() || when::time(&text).is_some()) && slots.takes_dates()
             || at == 0 && !phrase.definite && is_new(phrase)
-            || has("with as using", link) && phrase.rank.is_none() && (phrase.literal().is_some() || !phrase.definite)
+            || has("with as using", link)
+                && !(is_by_row && link == "with" && !has(LETTERS, &clause.said))
+                && phrase.rank.is_none()
+                && (phrase.literal().is_some() || !phrase.definite)
             || has(NAMING, link) && (at + 1 == clause.phrases.len() || clause.phrases[at + 1].link != "to")
             || link == "to"
                 && at > 0

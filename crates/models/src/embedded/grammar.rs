@@ -152,7 +152,7 @@ impl Clause {
         let is_verb = |&at: &usize| {
             !tokens[at].literal
                 && !tokens[at].bound
-                && tokens[at - 1].literal
+                && (tokens[at - 1].literal || tokens[at - 1].is("tab page menu section dialog"))
                 && entry(&tokens[at..], lexicon::verb).is_some()
         };
         let fronted = (2..tokens.len().saturating_sub(1))

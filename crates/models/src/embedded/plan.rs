@@ -180,6 +180,18 @@ impl Plan<'_> {
             Some(Verb::Set) if clause.phrases.len() > 1 && (!noun.is_vague() || noun.mentions(FIELD_NAMES)) => {
                 self.each(clause, |plan, object| plan.set(clause, object));
             }
+            // What saves a form that was filled in goes by several names.
+            Some(Verb::Form)
+                if clause.said == "save"
+                    && noun.is_vague()
+                    && self.intents.last().is_some_and(|last| last.entry.is_some()) =>
+            {
+                self.form(clause);
+                self.intents[first..]
+                    .iter_mut()
+                    .flat_map(|intent| &mut intent.target)
+                    .for_each(|save| save.name("update"));
+            }
             Some(Verb::Set | Verb::Form | Verb::Search) => self.form(clause),
             Some(Verb::Do) => self.deeds(clause, &clause.phrases),
         }

@@ -72,3 +72,13 @@ fn a_deed_with_no_control_is_not_done_with_another_in_the_same_row() {
         &[("postpone the dentist", "none"), ("mark Buy milk as done", "Buy milk, done")],
     );
 }
+
+#[test]
+fn with_names_a_row_where_each_row_has_the_deed_and_is_never_typed_into_some_other_form() {
+    check(
+        "tab:Visits+selected | tab:Profile
+        Dr Okafor | $45 | button:Book\nDr Patel | $65 | button:Book
+        Profile> text_field:Full name | button:Update profile",
+        &[("book an appointment with dr patel", "Book@3.3, done")],
+    );
+}

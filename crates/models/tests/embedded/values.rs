@@ -67,3 +67,20 @@ fn weights_that_an_earlier_version_fitted_still_load() {
     let weights = serde_json::to_value(serde_json::from_str::<Weights>(old).unwrap()).unwrap();
     assert_eq!((weights["act"].as_f64(), weights["doubt_giving_up"].as_f64()), (Some(-9.02), Some(0.196)));
 }
+
+#[test]
+fn a_step_is_looked_for_under_tabs_and_a_form_is_saved_by_its_own_button() {
+    check(
+        "tab:Visits+selected | tab:Account
+        Account> text_field:Phone
+        Account> checkbox:Monthly newsletter+checked
+        Account> button:Update details",
+        &[
+            ("unsubscribe from the newsletter", "Account, Monthly newsletter, done"),
+            (
+                "on the Account tab set the phone to 5550134 and save",
+                "Account, Phone, type 5550134, Update details, done",
+            ),
+        ],
+    );
+}
