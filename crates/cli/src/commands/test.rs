@@ -86,9 +86,10 @@ fn print_results(checked: &[Checked], score: &Score, dir: &Path) {
     }
     let Score { passed, failed, unlabelled, broken, decisions, top_1, top_3, calibration_error, .. } = score;
     if *decisions > 0 {
+        let s = if *decisions == 1 { "" } else { "s" };
         let (top_1, top_3) = (100.0 * top_1, 100.0 * top_3);
         print(format_args!(
-            "\ntop-1 {top_1:.1}%  top-3 {top_3:.1}%  calibration error {calibration_error:.3}  over {decisions} decisions"
+            "\ntop-1 {top_1:.1}%  top-3 {top_3:.1}%  calibration error {calibration_error:.3}  over {decisions} decision{s}"
         ));
     }
     let news = checked.iter().filter(|one| is_news(one)).count() as u32;

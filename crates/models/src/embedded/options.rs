@@ -165,9 +165,10 @@ impl Offer<'_> {
             };
             // To put the cursor in a field sets nothing.
             let is_idle = matches!(intent.act, Act::Switch(_)) && seen.item.takes_text() && target.shape.is_none();
-            // To see a thing is not to tick a box that has a part of its name.
-            let is_mere_look =
-                intent.act == Act::Open && matches!(seen.item.role, Role::Checkbox | Role::Radio) && fit.name < 0.9;
+            // To see a thing is not to tick a box that has a part of its name, or to drop down a list that has none.
+            let is_tick = matches!(seen.item.role, Role::Checkbox | Role::Radio);
+            let is_mere_look = intent.act == Act::Open
+                && (is_tick && fit.name < 0.9 || seen.item.role.holds_value() && fit.name == 0.0);
             let is_needless = is_idle || is_mere_look || wants_on(intent, seen) == Some(seen.is_on());
             let is_setting = matches!(intent.act, Act::Switch(_));
             // Each row's menu has the same entries.
@@ -315,6 +316,8 @@ fn describe(target: &Target, seen: &Seen, fit: &Fit, since: &[Past], scene: &Sce
     let is_misfit = fit.shape == Some(false);
     // With no name to go by, the sort of control is all that there is.
     let name = if is_misfit && (target.names.is_empty() || target.loose) { 0.0 } else { fit.name };
+    // The links of a navigation bar are each other's row, which says nothing for one that shares no word with the goal.
+    let is_far_fetched = item.role == Role::Link && fit.name == 0.0;
     Vector::of(Feature::Act)
         .with(Feature::Name, name)
         .with(Feature::Meaning, (fit.meaning - fit.name).max(0.0))
@@ -328,7 +331,7 @@ fn describe(target: &Target, seen: &Seen, fit: &Fit, since: &[Past], scene: &Sce
         )
         .with(Feature::Coverage, fit.coverage)
         // The right row makes no wrong control right.
-        .with(Feature::Place, if fit.likeness() >= LIKE { fit.place } else { 0.0 })
+        .with(Feature::Place, if fit.likeness() >= LIKE && !is_far_fetched { fit.place } else { 0.0 })
         .with(Feature::Astray, fit.astray)
         .with(Feature::Rank, fit.rank == Some(true))
         .with(Feature::OtherRank, fit.rank == Some(false))
