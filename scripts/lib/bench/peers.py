@@ -1,6 +1,7 @@
 """Clicker beside other tools, on the same pictures and pages."""
 
 import functools
+import json
 import os
 import subprocess
 import sys
