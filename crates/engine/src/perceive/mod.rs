@@ -62,7 +62,7 @@ impl Perception {
     pub fn new(observation: Observation, reading: Reading, goal: &str) -> Self {
         let scene = &observation.scene;
         let mut drafts = nodes::drafts(scene);
-        words::merge(&mut drafts, &reading.lines);
+        words::merge(&mut drafts, &reading.lines, &scene.tree);
         words::drop_punctuation(&mut drafts);
         visibility::cover_backdrop(&mut drafts, scene);
         visibility::hide_blank(&mut drafts, &observation.frame);

@@ -167,6 +167,21 @@ fn a_line_that_repeats_the_goal_is_dropped_but_what_a_short_goal_names_is_kept()
 }
 
 #[test]
+fn a_button_under_its_neighbour_keeps_what_shows_but_one_under_a_banners_button_is_covered() {
+    for is_neighbour in [true, false] {
+        let mut screen = Screen::default();
+        screen.scene.tree.url = Some("https://example.org/".into());
+        let page = screen.node(None, Role::Document, "", [0, 0, 600, 400], &[]);
+        screen.node(page, Role::Button, "Back", [100, 100, 50, 40], &[]);
+        let holder = if is_neighbour { page } else { screen.node(page, Role::Group, "", [0, 90, 600, 90], &[]) };
+        screen.node(holder, Role::Button, "Front", [104, 112, 50, 40], &[]);
+        screen.text("Front", 108, 120);
+        let back = screen.perceive("").items.into_iter().find(|item| item.text == "Back").unwrap();
+        assert_eq!((back.is(Flag::Covered), back.bounds.height), if is_neighbour { (false, 12) } else { (true, 40) });
+    }
+}
+
+#[test]
 fn text_behind_a_modal_dialog_is_covered_and_a_label_read_in_pieces_is_its_ticks() {
     let mut screen = Screen::default();
     let dialog = screen.node(None, Role::Dialog, "Calendar", [100, 100, 400, 200], &[Flag::Modal]);

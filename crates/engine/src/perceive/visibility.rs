@@ -94,7 +94,7 @@ fn is_aimable(rect: &Rect) -> bool {
     rect.width.min(rect.height) >= MIN_VISIBLE
 }
 
-fn largest_part_outside(rect: Rect, cover: Rect) -> Option<Rect> {
+pub fn largest_part_outside(rect: Rect, cover: Rect) -> Option<Rect> {
     let Some(hidden) = rect.intersection(cover) else { return Some(rect) };
     let parts = [
         Rect::from_edges(rect.x, rect.y, hidden.x, rect.bottom()),

@@ -1,9 +1,10 @@
 //! Lays OCR over the tree. Each word goes to the node that it lies on, so that a line running across a toolbar is
 //! shared out among its buttons; what no node accounts for becomes an item of its own.
 
-use clicker_screen::{Flag, Item, Line, Rect, Role, Source, Word};
+use clicker_screen::{Flag, Item, Line, Rect, Role, Source, Tree, Word};
 
 use super::draft::{Drafts, is_target};
+use super::visibility::largest_part_outside;
 use crate::bands::Bands;
 use crate::text::{found_in, squash};
 
@@ -18,7 +19,7 @@ struct Run {
     doubtful: bool,
 }
 
-pub fn merge(drafts: &mut Drafts, lines: &[Line]) {
+pub fn merge(drafts: &mut Drafts, lines: &[Line], tree: &Tree) {
     let bands = drafts.bands();
     let spelled: Vec<_> = drafts.all.iter().map(|draft| squash(&all_text(&draft.item))).collect();
     let mut runs = Vec::new();
@@ -57,8 +58,19 @@ pub fn merge(drafts: &mut Drafts, lines: &[Line]) {
     }
 
     for at in 0..seen.len() {
-        if drafts.all[at].is_shown() && seen[at].is_empty() && is_painted_over(drafts, at, &bands, &seen) {
-            drafts.all[at].item.flags.insert(Flag::Covered);
+        if drafts.all[at].is_shown() && seen[at].is_empty() {
+            for cover in painted_over_by(drafts, at, &bands, &seen) {
+                // A control beside it in a page ends at its box, where a popup may reach far beyond its words.
+                let (cover, item) = (drafts.all[cover].item.clone(), &mut drafts.all[at].item);
+                let parent = |item: &Item| tree.nodes.get(item.node? as usize)?.parent;
+                let is_sibling = tree.url.is_some() && cover.role == Role::Button && parent(&cover) == parent(item);
+                match largest_part_outside(item.bounds, cover.bounds)
+                    .filter(|_| is_sibling && item.role == Role::Button)
+                {
+                    Some(part) => item.bounds = part,
+                    None => item.flags.extend([Flag::Covered]),
+                }
+            }
         }
         aim_at_words(&mut drafts.all[at].item, &seen[at]);
     }
@@ -123,7 +135,7 @@ fn account_for(item: &mut Item, text: &str, bounds: Rect, agrees: bool) -> Optio
 }
 
 /// A popup with no role of its own gives itself away by its words: they are read where this node's should be.
-fn is_painted_over(drafts: &Drafts, at: usize, bands: &Bands, seen: &[Vec<Rect>]) -> bool {
+fn painted_over_by(drafts: &Drafts, at: usize, bands: &Bands, seen: &[Vec<Rect>]) -> Vec<usize> {
     let item = &drafts.all[at].item;
     let covers = |&other: &usize| {
         let cover = drafts.all[other].item.bounds;
@@ -131,7 +143,8 @@ fn is_painted_over(drafts: &Drafts, at: usize, bands: &Bands, seen: &[Vec<Rect>]
         let mut words_on_it = seen[other].iter().filter_map(|words| words.intersection(shared?));
         words_on_it.any(|words| words.width >= 16 && words.height >= 5)
     };
-    !item.text.is_empty() && !item.takes_text() && bands.near(item.bounds).iter().any(covers)
+    let has_words = !item.text.is_empty() && !item.takes_text();
+    bands.near(item.bounds).into_iter().filter(|other| has_words && covers(other)).collect()
 }
 
 /// The middle of a link that wraps is some other text, so its longest line stands for it.
